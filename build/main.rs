@@ -1,0 +1,63 @@
+//! Packs the bundled releases and their descriptions, so that start-up parses next to nothing.
+
+mod descriptions;
+
+#[path = "../src/schema"]
+mod schema {
+    pub mod model;
+}
+#[expect(dead_code, reason = "bundled releases use two of the formats")]
+#[path = "../src/source/convert/mod.rs"]
+mod convert;
+
+use std::error::Error;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use convert::{Builder, openapi, smd};
+use schema::model::Graph;
+
+const RELEASES: &str = "assets/releases";
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> Result<()> {
+    println!("cargo::rerun-if-changed={RELEASES}");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let (index, text) = descriptions::pack();
+    fs::write(out.join("descriptions.index"), index)?;
+    fs::write(out.join("descriptions.text"), text)?;
+
+    let mut minors = Vec::new();
+    for entry in fs::read_dir(RELEASES)? {
+        let file = entry?.path();
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let ["1", minor, ..] = name.split('.').collect::<Vec<_>>()[..] else {
+            continue;
+        };
+        let packed = postcard::to_allocvec(&graph(&file)?).map_err(|error| error.to_string())?;
+        fs::write(out.join(format!("1.{minor}.graph")), packed)?;
+        minors.push(minor.parse::<u32>()?);
+    }
+    minors.sort_unstable();
+    let mut table = String::new();
+    for minor in minors {
+        let file = format!(r#"concat!(env!("OUT_DIR"), "/1.{minor}.graph")"#);
+        writeln!(table, r#"("1.{minor}", include_bytes!({file})),"#)?;
+    }
+    Ok(fs::write(out.join("releases.rs"), format!("&[{table}]"))?)
+}
+
+fn graph(file: &Path) -> Result<Graph> {
+    let text = fs::read_to_string(file)?;
+    let is_openapi = file.extension().is_some_and(|ending| ending == "json");
+    let mut builder = Builder::new(Graph::new(is_openapi));
+    let added = if is_openapi {
+        openapi::add(&mut builder, &serde_json::from_str(&text)?)
+    } else {
+        smd::add(&mut builder, &serde_yaml::from_str(&text)?)
+    };
+    added.map_err(|flaw| format!("{}: {flaw:?}", file.display()))?;
+    Ok(builder.graph)
+}

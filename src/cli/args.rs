@@ -1,0 +1,87 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+
+use super::{explain, owners, preview, search, snippet, types};
+
+const EXAMPLES: &str = "\
+Examples:
+  fieldguide                                 browse Kubernetes' types
+  fieldguide deploy.spec.strategy            open the explorer on a field
+  fieldguide --schema crd.yaml               browse your own types too
+  fieldguide explain pod.spec.containers.ports
+  fieldguide search 'pvc storageclass'
+  fieldguide preview web.yaml --live live.yaml --field-manager ci";
+
+/// Explore the Kubernetes API offline, and see how a change will merge.
+#[derive(Parser)]
+#[command(name = "fieldguide", version, after_help = EXAMPLES, max_term_width = 100)]
+pub struct Arguments {
+    /// The kind, type or field to open the explorer on, such as deploy.spec.strategy
+    pub path: Option<String>,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Describe a kind, type or field, and how its lists merge
+    Explain(explain::Arguments),
+    /// List the kinds
+    Types(types::Arguments),
+    /// Find kinds, types and fields
+    Search(search::Arguments),
+    /// Print YAML, a path or a kubectl command for fields
+    Snippet(snippet::Arguments),
+    /// Show what the API server would make of a change, and why
+    Preview(preview::Arguments),
+    /// Print an object with each field's managers beside it
+    Owners(owners::Arguments),
+    #[command(hide = true, name = crate::clipboard::HOLDER_COMMAND)]
+    HoldClipboard,
+}
+
+impl Command {
+    pub fn files(&self) -> Vec<&PathBuf> {
+        match self {
+            Self::Preview(arguments) => arguments.live.iter().chain([&arguments.change]).collect(),
+            Self::Owners(arguments) => vec![&arguments.file],
+            _ => Vec::new(),
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Common {
+    /// The bundled Kubernetes release to use [default: the newest]
+    #[arg(long, global = true, value_name = "1.N")]
+    pub release: Option<String>,
+    /// CRDs to add, or an OpenAPI or structured-merge-diff schema to use instead; - is stdin
+    #[arg(long, global = true, value_name = "FILE")]
+    pub schema: Vec<PathBuf>,
+    /// Look only at the kinds of this API version
+    #[arg(long, global = true, value_name = "GROUP/VERSION")]
+    pub api_version: Option<String>,
+    /// The namespace of objects that state none [default: default]
+    #[arg(short, long, global = true)]
+    pub namespace: Option<String>,
+    /// When to colour text output
+    #[arg(long, global = true, value_name = "WHEN", default_value_t)]
+    pub color: ColorChoice,
+    /// The form of the output; yaml is for preview only
+    #[arg(short, long, global = true, value_name = "FORMAT", value_enum, default_value_t)]
+    pub output: OutputFormat,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum OutputFormat {
+    #[default]
+    Text,
+    Json,
+    Yaml,
+}

@@ -1,0 +1,105 @@
+//! `fieldguide explain`.
+
+use serde_json::json;
+
+use super::{Answer, Context, Failure};
+use crate::query::describe::Facts;
+use crate::query::used_by::UsedBy;
+use crate::report::text::{self, Line, span};
+use crate::report::{detail, field, theme};
+use crate::schema::ListRule;
+use crate::value::Value;
+
+/// Types that share types can multiply a small schema's paths without end in sight.
+const MAX_FIELDS: usize = 200_000;
+const MAX_DEPTH: usize = 256;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A kind, plural, short name or type, and its fields: deploy.spec.strategy
+    pub path: String,
+    /// List the fields of fields too, stopping at cycles
+    #[arg(long)]
+    pub recursive: bool,
+}
+
+pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failure> {
+    let found = context.find(&arguments.path)?;
+    let facts = Facts::at(&context.schema, found.place);
+    let used_by = UsedBy::new(&context.schema);
+    let mut fields = Vec::new();
+    collect(&facts, 0, arguments.recursive, &mut fields)?;
+    if context.wants_json() {
+        let mut node = node(&facts, &used_by);
+        node["fields"] = nest(&mut fields.iter().peekable(), 0, &used_by);
+        context.output.json(&node)?;
+        return Ok(Answer::Yes);
+    }
+    let version = context.schema.api_version(facts.place.root).unwrap_or_default();
+    let mut lines = text::columns(vec![[
+        text::line(facts.path(), theme::STRONG),
+        text::line(facts.field.map(|_| facts.node.label()).unwrap_or_default(), theme::TYPE),
+        text::line(version, theme::FAINT),
+    ]]);
+    lines.push(Line::default());
+    lines.extend(detail::detail(&facts, used_by.of(facts.node), context.output.width));
+    if !fields.is_empty() {
+        let legend = span("  * required   ! a patch merges it differently", theme::FAINT);
+        lines.extend([Line::default(), vec![span("FIELDS", theme::HEADING), legend].into()]);
+        lines.extend(field::table(&fields));
+    }
+    context.output.lines(lines)?;
+    Ok(Answer::Yes)
+}
+
+/// The fields below, each with its depth, parents first.
+fn collect<'s>(
+    facts: &Facts<'s>,
+    depth: usize,
+    recursive: bool,
+    fields: &mut Vec<(usize, Facts<'s>)>,
+) -> Result<(), Failure> {
+    if fields.len() > MAX_FIELDS || depth > MAX_DEPTH {
+        let limit = format!("the limit of {MAX_FIELDS} fields and {MAX_DEPTH} levels");
+        return Err(Failure::usage(format!(
+            "--recursive would pass {limit}; start at a deeper path"
+        )));
+    }
+    for child in facts.children() {
+        fields.push((depth, child.clone()));
+        if recursive && !child.is_cycle() {
+            collect(&child, depth + 1, recursive, fields)?;
+        }
+    }
+    Ok(())
+}
+
+type Fields<'f, 's> = std::iter::Peekable<std::slice::Iter<'f, (usize, Facts<'s>)>>;
+
+fn nest(fields: &mut Fields, depth: usize, used_by: &UsedBy) -> Value {
+    let mut nodes = Vec::new();
+    while let Some((_, facts)) = fields.next_if(|(at, _)| *at == depth) {
+        let mut node = node(facts, used_by);
+        node["name"] = facts.name().into();
+        node["fields"] = nest(fields, depth + 1, used_by);
+        nodes.push(node);
+    }
+    nodes.into()
+}
+
+fn node(facts: &Facts, used_by: &UsedBy) -> Value {
+    let rule = |rule: ListRule| json!({"kind": rule.name(), "keys": rule.keys()});
+    let uses = used_by.of(facts.node).iter();
+    json!({
+        "path": facts.path(),
+        "apiVersion": facts.schema.api_version(facts.place.root),
+        "type": facts.node.label(),
+        "description": facts.prose().map_or("", |prose| prose.text),
+        "required": facts.is_required(),
+        "default": facts.default().map(|default| default.value),
+        "enum": facts.node.allowed().collect::<Vec<_>>(),
+        "since": null,
+        "list": facts.list().map(|it| json!({"apply": rule(it.apply), "patch": it.patch.map(rule)})),
+        "usedBy": uses.map(|it| json!({"type": it.ty, "field": it.field})).collect::<Value>(),
+    })
+}

@@ -1,0 +1,74 @@
+//! Why a command gave no result, and the exit status for that.
+
+use std::io;
+use std::process::ExitCode;
+
+use super::output::remark;
+use crate::query::search::Index;
+use crate::schema::{LookupError, Schema};
+use crate::source::LoadError;
+use crate::value::ReadError;
+
+const SUGGESTIONS: usize = 5;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// The answer is no.
+    #[error("{message}")]
+    NotFound { message: String, hints: Vec<String> },
+    #[error("{0}")]
+    Usage(String),
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error(transparent)]
+    Load(#[from] LoadError),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl Failure {
+    pub fn usage(message: impl ToString) -> Self {
+        Self::Usage(message.to_string())
+    }
+
+    pub fn not_found(message: impl ToString) -> Self {
+        Self::NotFound { message: message.to_string(), hints: Vec::new() }
+    }
+
+    /// Where no name is close, search supplies the nearest matches.
+    pub fn lookup(schema: &Schema, path: &str, error: LookupError) -> Self {
+        let message = error.to_string();
+        let search = |query: &str| {
+            let hits = Index::new(schema).search(schema, query, SUGGESTIONS).into_iter();
+            hits.map(|hit| schema.path(&hit.place)).collect::<Vec<_>>()
+        };
+        let hints = match error {
+            LookupError::Syntax { .. } => return Self::Usage(message),
+            LookupError::NoRoot { nearest, .. } if nearest.is_empty() => search(path),
+            LookupError::NoField { nearest, root, name, .. } if nearest.is_empty() => {
+                let nearby = search(path);
+                if nearby.is_empty() {
+                    search(&format!("{} {name}", schema.root_name(root)))
+                } else {
+                    nearby
+                }
+            }
+            LookupError::NoRoot { nearest, .. } | LookupError::NoField { nearest, .. } => nearest,
+            LookupError::Ambiguous { choices, .. } => choices,
+        };
+        Self::NotFound { message, hints }
+    }
+
+    pub fn report(self) -> ExitCode {
+        // A reader such as `head` has seen enough.
+        if matches!(&self, Self::Io(error) if error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        remark("error", &self.to_string());
+        let Self::NotFound { hints, .. } = self else {
+            return ExitCode::from(2);
+        };
+        hints.iter().for_each(|hint| remark("  try", hint));
+        ExitCode::FAILURE
+    }
+}

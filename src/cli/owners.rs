@@ -1,0 +1,54 @@
+//! `fieldguide owners`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::output::remark;
+use super::preview::Reading;
+use super::{Answer, Context, Failure};
+use crate::merge::explain::{NO_MANAGERS, Row};
+use crate::merge::{self, pairing};
+use crate::report::{preview, text, theme};
+use crate::value::{Input, Value, write};
+use crate::{fieldpath, value};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Objects as `kubectl get -o yaml --show-managed-fields` prints them; - is stdin
+    pub file: PathBuf,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failure> {
+    let input = Input::read(&arguments.file)?;
+    let assumptions = arguments.reading.assumptions(context)?;
+    for (index, document) in pairing::objects(&input)?.iter().enumerate() {
+        let target = assumptions.target(&context.schema, &input, document)?;
+        let rows = merge::owners(&context.schema, &target, &document.value).map_err(|problem| {
+            input.error_in(document, &["metadata".into(), "managedFields".into()], problem.cause)
+        })?;
+        if value::is_hollow(&document.value["metadata"]["managedFields"]) {
+            remark("note", &format!("{target}: {NO_MANAGERS}"));
+        }
+        if context.wants_json() {
+            let field =
+                |row: &Row| json!({"path": fieldpath::show(&row.path), "managers": row.owners});
+            let mut fields: Vec<Value> =
+                rows.iter().filter(|row| !row.owners.is_empty()).map(field).collect();
+            fields.dedup();
+            let object = json!({"kind": target.kind, "namespace": target.namespace, "name": target.name, "fields": fields});
+            context.output.text(&write::json(&object))?;
+        } else {
+            context.output.lines((index > 0).then(Default::default))?;
+            context.output.lines([text::line(target.to_string(), theme::STRONG)])?;
+            context.output.lines(preview::owned_rows(
+                &rows,
+                arguments.reading.secrets(),
+                usize::MAX,
+            ))?;
+        }
+    }
+    Ok(Answer::Yes)
+}

@@ -1,0 +1,46 @@
+//! `fieldguide search`.
+
+use std::num::NonZeroUsize;
+
+use serde_json::json;
+
+use super::{Answer, Context, Failure};
+use crate::query::search::{Hit, Index};
+use crate::report::{field, text, theme};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Words or a path, in full or in part
+    #[arg(required = true)]
+    query: Vec<String>,
+    /// The most hits to print
+    #[arg(long, value_name = "N", default_value = "20")]
+    limit: NonZeroUsize,
+}
+
+pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failure> {
+    let (schema, query) = (&context.schema, arguments.query.join(" "));
+    let index = Index::within(schema, context.common.api_version.as_deref());
+    let hits = index.search(schema, &query, arguments.limit.get());
+    let version = |hit: &Hit| schema.api_version(hit.place.root);
+    if context.wants_json() {
+        let row = |hit: &Hit| json!({"path": schema.path(&hit.place), "apiVersion": version(hit)});
+        context.output.json(&hits.iter().map(row).collect())?;
+    } else {
+        let row = |hit: &Hit| {
+            let more =
+                (hit.elsewhere > 0).then(|| format!("+{}", text::count(hit.elsewhere, "place")));
+            [
+                field::hit(schema, hit, usize::MAX),
+                text::line(schema.node_at(&hit.place).label(), theme::TYPE),
+                text::line(version(hit).unwrap_or_default(), theme::FAINT),
+                text::line(more.unwrap_or_default(), theme::FAINT),
+            ]
+        };
+        context.output.lines(text::columns(hits.iter().map(row).collect()))?;
+    }
+    if hits.is_empty() {
+        return Err(Failure::not_found(format!("nothing matches `{query}`")));
+    }
+    Ok(Answer::Yes)
+}

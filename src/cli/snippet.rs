@@ -1,0 +1,48 @@
+//! `fieldguide snippet`.
+
+use serde_json::json;
+
+use super::output::remark;
+use super::{Answer, Context, Failure};
+use crate::clipboard::{self, Route};
+use crate::query::snippet::{Format, snippet};
+use crate::tty;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The fields. Those of one kind share a document
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<String>,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Also copy it to the clipboard
+    #[arg(long)]
+    copy: bool,
+}
+
+pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failure> {
+    let fields = arguments.paths.iter().map(|path| context.find(path));
+    let fields = fields.collect::<Result<Vec<_>, _>>()?;
+    let text = snippet(&context.schema, &fields, arguments.format).map_err(Failure::not_found)?;
+    if context.wants_json() {
+        context.output.json(&json!({"snippet": text}))?;
+    } else {
+        context.output.text(&text)?;
+    }
+    if arguments.copy {
+        context.output.flush()?;
+        let sent = |route: &Route| {
+            *route != Route::Terminal
+                || tty::open().and_then(|mut it| clipboard::osc52(&mut it, &text)).is_ok()
+        };
+        match clipboard::copy(&text).filter(sent) {
+            Some(route) => remark("note", &format!("copied {}", route.phrase())),
+            None => remark(
+                "warning",
+                "not copied: no clipboard is within reach, so select the text by hand",
+            ),
+        }
+    }
+    Ok(Answer::Yes)
+}

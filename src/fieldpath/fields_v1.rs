@@ -1,0 +1,62 @@
+//! FieldsV1: a field set as nested JSON objects.
+
+use super::{FieldSet, Ordered, Step};
+use crate::value::{Object, Value, go_json};
+
+impl FieldSet {
+    pub fn to_fields_v1(&self) -> Value {
+        let mut map = Object::new();
+        if self.member && self.has_children() {
+            map.insert(".".into(), Object::new().into());
+        }
+        map.extend((self.children()).map(|(step, child)| (encode(step), child.to_fields_v1())));
+        map.into()
+    }
+
+    pub fn from_fields_v1(fields: &Value) -> Result<Self, String> {
+        let mut set = read(fields)?;
+        set.member = false;
+        Ok(set)
+    }
+}
+
+fn read(fields: &Value) -> Result<FieldSet, String> {
+    let map = fields.as_object().ok_or("fieldsV1 may hold only maps")?;
+    let mut set = FieldSet::default();
+    for (key, below) in map {
+        if let Some(step) = decode(key)? {
+            set.set_child(step, read(below)?);
+        }
+    }
+    set.member = map.contains_key(".") || !set.has_children();
+    Ok(set)
+}
+
+fn encode(step: &Step) -> String {
+    match step {
+        Step::Field(name) => format!("f:{name}"),
+        Step::Key(keys) => {
+            let keys = keys.iter().map(|(name, value)| (name, value.0.clone()));
+            format!("k:{}", go_json(&keys.collect()))
+        }
+        Step::Value(value) => format!("v:{}", go_json(&value.0)),
+        Step::Index(index) => format!("i:{index}"),
+    }
+}
+
+/// `None` for `.`, and for a prefix that only a later Kubernetes knows.
+fn decode(key: &str) -> Result<Option<Step>, String> {
+    let unreadable = || format!("`{key}` is not a fieldsV1 key");
+    Ok(Some(match key.split_once(':') {
+        Some(("f", name)) => Step::field(name),
+        Some(("k", json)) => {
+            let mut keys: Object = serde_json::from_str(json).map_err(|_| unreadable())?;
+            keys.sort_keys();
+            Step::Key((keys.into_iter().map(|(name, value)| (name, Ordered(value)))).collect())
+        }
+        Some(("v", json)) => Step::Value(Ordered(json.parse().map_err(|_| unreadable())?)),
+        Some(("i", index)) => Step::Index(index.parse().map_err(|_| unreadable())?),
+        None if key != "." => return Err(unreadable()),
+        _ => return Ok(None),
+    }))
+}

@@ -1,0 +1,38 @@
+//! An offline terminal explorer for the Kubernetes API that shows how every change will merge.
+//!
+//! The interface for programs is the `fieldguide` command and its JSON output. The library's
+//! only public item is [`run`].
+
+mod cli;
+mod clipboard;
+mod fieldpath;
+mod merge;
+mod query;
+mod report;
+mod schema;
+mod shell;
+mod source;
+mod tty;
+mod tui;
+mod value;
+
+use std::panic;
+use std::process::ExitCode;
+
+/// Runs fieldguide with the process's arguments and standard streams, and returns its exit status:
+/// 0 when done, 1 when the answer is no, and 2 for bad usage or input that cannot be read.
+pub fn run() -> ExitCode {
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if !value::is_parser_panic(panic) {
+            tui::restore_terminal();
+            report(panic);
+        }
+    }));
+    cli::run(|request| match request {
+        cli::Interactive::Explore { schema, place, note } => tui::explore(schema, place, note),
+        cli::Interactive::Merge { session, secrets, all_modes } => {
+            tui::merge(*session, secrets, all_modes)
+        }
+    })
+}

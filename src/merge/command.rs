@@ -1,0 +1,34 @@
+//! The kubectl command that would make a previewed change.
+
+use super::{Mode, Preview};
+use crate::shell;
+use crate::value::{Value, write};
+
+/// `file` is where the change is kept. Without one, the command carries the change itself.
+pub fn kubectl_command(preview: &Preview, change: &Value, file: Option<&str>) -> Option<String> {
+    let (target, options) = (&preview.target, &preview.options);
+    let resource = format!("{}.{}", target.kind.to_lowercase(), target.group);
+    let object = format!("{}/{}", resource.trim_end_matches('.'), target.name);
+    let json = write::json(change);
+    let verb: &[&str] = match options.mode {
+        Mode::ServerSide if options.force => &["apply", "--server-side", "--force-conflicts"],
+        Mode::ServerSide => &["apply", "--server-side"],
+        Mode::ClientSide => &["apply"],
+        Mode::Update if preview.creates => &["create"],
+        Mode::Update => &["replace"],
+        Mode::Structured => return None,
+        patch => &["patch", &object, "--type", patch.name()],
+    };
+    let mut words: Vec<String> = ["kubectl"].iter().chain(verb).map(|&word| word.into()).collect();
+    words.extend((target.namespace.iter()).map(|it| format!("--namespace={it}")));
+    words.extend((options.manager.iter()).map(|it| format!("--field-manager={it}")));
+    words.extend((options.subresource.iter()).map(|it| format!("--subresource={}", it.name())));
+    let (source, input) = match (options.mode.is_patch(), file) {
+        (true, Some(file)) => (["--patch-file", file], None),
+        (true, None) => (["-p", &json], None),
+        (false, Some(file)) => (["-f", file], None),
+        (false, None) => (["-f", "-"], Some(shell::command(["printf", "%s", &json]) + " | ")),
+    };
+    let command = shell::command(words.iter().map(String::as_str).chain(source));
+    Some(input.unwrap_or_default() + &command)
+}

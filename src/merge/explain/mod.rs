@@ -1,0 +1,198 @@
+//! A preview line by line: what changed, why, and what the user may not have meant.
+
+mod fold;
+mod rows;
+mod spot;
+mod warnings;
+mod why;
+
+pub use fold::{Shown, fold};
+pub use rows::{Mark, Row};
+pub use warnings::Warning;
+pub use why::ways_out;
+
+use self::rows::Rows;
+use self::spot::{Sides, Spot};
+use self::why::{Reason, Reasons};
+use super::Problem;
+use super::managed::Managers;
+use super::request::{Record, Request};
+use super::typed::{Form, form};
+use crate::fieldpath::{Path, Step, within};
+use crate::schema::Node;
+use crate::value::Value;
+
+pub const NO_MANAGERS: &str = "The live object has no managedFields, so its real owners are unknown; \
+                               get it with `kubectl get -o yaml --show-managed-fields`.";
+
+/// One value that differs: a scalar, an atomic value, or a whole item of a list.
+#[derive(Debug, Clone)]
+pub struct Change {
+    pub path: Path,
+    pub before: Option<Value>,
+    pub after: Option<Value>,
+    pub why: String,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Explanation {
+    /// The result as YAML, with the lines that it lost still in their places.
+    pub rows: Vec<Row>,
+    pub changes: Vec<Change>,
+    pub warnings: Vec<Warning>,
+    /// Fields that exclude each other, and that the result holds together.
+    pub(super) clashes: Vec<Problem>,
+}
+
+pub(super) fn explain(request: &Request, record: &Record) -> Explanation {
+    let Some(result) = &record.result else {
+        return Explanation::default();
+    };
+    let sides = Sides {
+        before: record.live.as_ref(),
+        after: Some(result),
+        stated: record.stated.as_ref(),
+        merged: record.merged.as_ref(),
+        last_applied: record.last_applied.as_ref(),
+    };
+    let mut walk = Walk {
+        reasons: Reasons::new(request, record),
+        rows: Rows::new(request.pair.target.is_secret()),
+        found: Explanation::default(),
+    };
+    let root = Spot::root(request.endpoint.root, sides);
+    walk.children(&root, &mut Path::new(), Above::default());
+    walk.found.warnings.extend(walk.reasons.migration_warning());
+    Explanation { rows: walk.rows.finish(), ..walk.found }
+}
+
+/// What a value inherits from those above it.
+#[derive(Clone, Copy, Default)]
+struct Above<'r> {
+    /// The length of the path of the atomic value that it is part of.
+    atomic_depth: Option<usize>,
+    /// Why a list or map above it was replaced or removed whole.
+    reason: Option<&'r Reason>,
+    /// It is part of a change that is already listed.
+    is_listed: bool,
+    /// It is part of something that a warning already names.
+    is_warned: bool,
+}
+
+struct Walk<'r> {
+    reasons: Reasons<'r>,
+    rows: Rows,
+    found: Explanation,
+}
+
+impl Walk<'_> {
+    fn children(&mut self, parent: &Spot, path: &mut Path, above: Above) {
+        let children = parent.children();
+        let (leftovers, clashes) = self.reasons.leftovers(parent, path, &children);
+        self.found.warnings.extend(leftovers);
+        self.found.clashes.extend(clashes);
+        for (step, child) in children {
+            within(path, step, |path| self.visit(&child, parent, path, above));
+        }
+    }
+
+    fn visit(&mut self, spot: &Spot, parent: &Spot, path: &mut Path, mut above: Above) {
+        if is_bookkeeping(path) {
+            return;
+        }
+        let owned_path = path[..above.atomic_depth.unwrap_or(path.len())].to_vec();
+        let reason = self.reasons.reason(spot, parent, path, &owned_path, above.reason);
+        if !above.is_warned {
+            let warning = self.reasons.warning(spot, path, self.rows.hides(path));
+            above.is_warned = warning.as_ref().is_some_and(Warning::covers_children);
+            self.found.warnings.extend(warning);
+        }
+        let Sides { before, after, .. } = spot.sides;
+        if before.is_none() && after.is_none() {
+            return;
+        }
+        let is_item = !matches!(path.last(), Some(Step::Field(_)));
+        let is_whole = spot.is_leaf() || is_item && (before.is_none() || after.is_none());
+        if !above.is_listed && (before != after && is_whole || spot.is_reordered()) {
+            above.is_listed = is_whole;
+            self.found.changes.push(Change {
+                path: path.clone(),
+                before: before.cloned(),
+                after: after.cloned(),
+                why: reason.sentence.clone(),
+            });
+        }
+        if spot.is_atomic() {
+            above.atomic_depth.get_or_insert(path.len());
+        }
+        let above =
+            Above { reason: reason.is_inherited.then_some(&reason).or(above.reason), ..above };
+        let annotate = |row: &mut Row| self.reasons.annotate(row, &owned_path, &reason);
+        let first_row = self.rows.len();
+        if self.rows.open(spot, path, annotate) {
+            self.children(spot, path, above);
+            self.rows.close();
+        }
+        // An item has no line of its own, so its first line speaks for it.
+        if is_item
+            && !reason.tag.is_empty()
+            && let Some(row) = self.rows.get_mut(first_row)
+        {
+            self.reasons.annotate(row, &owned_path, &reason);
+        }
+    }
+}
+
+/// Metadata that the server keeps for itself, and that would only clutter the screen.
+fn is_bookkeeping(path: &[Step]) -> bool {
+    let hidden =
+        ["creationTimestamp", "generation", "managedFields", "resourceVersion", "selfLink", "uid"];
+    matches!(path, [Step::Field(parent), Step::Field(name)]
+        if parent == "metadata" && hidden.contains(&name.as_str()))
+}
+
+/// The lines of one document, each with its managers.
+pub(super) fn listing(
+    root: Node,
+    document: &Value,
+    managers: &Managers,
+    is_secret: bool,
+) -> Vec<Row> {
+    fn list(
+        parent: &Spot,
+        path: &mut Path,
+        atomic: Option<usize>,
+        managers: &Managers,
+        rows: &mut Rows,
+    ) {
+        for (step, spot) in parent.children() {
+            within(path, step, |path| {
+                let owners = managers.owners(&path[..atomic.unwrap_or(path.len())]);
+                let annotate =
+                    |row: &mut Row| row.owners = owners.iter().map(ToString::to_string).collect();
+                if !is_bookkeeping(path) && rows.open(&spot, path, annotate) {
+                    let atomic = atomic.or(spot.is_atomic().then_some(path.len()));
+                    list(&spot, path, atomic, managers, rows);
+                    rows.close();
+                }
+            });
+        }
+    }
+    let sides = Sides { before: Some(document), after: Some(document), ..Sides::default() };
+    let mut rows = Rows::new(is_secret);
+    list(&Spot::root(root, sides), &mut Path::new(), None, managers, &mut rows);
+    rows.finish()
+}
+
+impl Spot<'_> {
+    /// Whether it is a list or map that is owned as one.
+    fn is_atomic(&self) -> bool {
+        let nested = self.value().filter(|value| crate::value::is_container(value));
+        nested.is_some_and(|value| self.node.is_none_or(|node| form(node, value) == Form::Leaf))
+    }
+
+    /// Whether nothing below it changes by itself.
+    fn is_leaf(&self) -> bool {
+        self.is_atomic() || !self.is_nested()
+    }
+}

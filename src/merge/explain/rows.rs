@@ -1,0 +1,157 @@
+//! Lays values out as lines of YAML that remember their paths.
+
+use super::spot::{Sides, Spot};
+use crate::fieldpath::{Path, Step};
+use crate::merge::managed::last_applied;
+use crate::value::{self, Value, write};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    Same,
+    Added,
+    Removed,
+    Modified,
+    Conflict,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Row {
+    pub path: Path,
+    pub mark: Mark,
+    /// The indentation, the dashes and the key: `  - name:`.
+    pub lead: String,
+    /// The value that a modified line had.
+    pub old: Option<String>,
+    /// Empty on a line that only opens a list or map.
+    pub value: String,
+    /// `old` and `value` are a Secret's, and are shown only on request.
+    pub is_secret: bool,
+    pub owners: Vec<String>,
+    /// A few words of `why`, for the margin.
+    pub tag: String,
+    pub why: String,
+}
+
+/// One list or map that is being laid out.
+struct Level {
+    /// The column at which its entries start.
+    indent: usize,
+    /// The dashes of list items whose first line is still to come.
+    dashes: usize,
+}
+
+pub struct Rows {
+    rows: Vec<Row>,
+    levels: Vec<Level>,
+    is_secret: bool,
+}
+
+impl Rows {
+    pub fn new(is_secret: bool) -> Self {
+        let levels = vec![Level { indent: 0, dashes: 0 }];
+        Self { rows: Vec::new(), levels, is_secret }
+    }
+
+    /// Whether the value at this path is, or may hold, a Secret's data.
+    pub fn hides(&self, path: &[Step]) -> bool {
+        self.is_secret
+            && match path {
+                [Step::Field(name), ..] if name == "data" || name == "stringData" => true,
+                // An operation of a JSON patch.
+                [Step::Index(_), Step::Field(name), ..] => name == "value",
+                _ => last_applied::path().starts_with(path) && !path.is_empty(),
+            }
+    }
+
+    /// Adds the spot's own lines. If it has children, returns true, and `close` must follow them.
+    pub fn open(&mut self, spot: &Spot, path: &[Step], annotate: impl Fn(&mut Row)) -> bool {
+        let Sides { before, after, .. } = spot.sides;
+        let Some(level) = self.levels.last_mut() else { return false };
+        let key = path.last().and_then(Step::name);
+        let (indent, mut dashes) = (level.indent, std::mem::take(&mut level.dashes));
+        let content = indent + if key.is_none() { 2 } else { 0 };
+        dashes += usize::from(key.is_none());
+        if spot.is_nested() && key.is_none() {
+            self.levels.push(Level { indent: content, dashes });
+            return true;
+        }
+        let label = key.map(|key| write::string(key) + ":").unwrap_or_default();
+        let mut row = Row {
+            path: path.to_vec(),
+            mark: match (before, after) {
+                (None, _) => Mark::Added,
+                (_, None) => Mark::Removed,
+                _ if spot.is_nested() && !spot.is_reordered() || before == after => Mark::Same,
+                _ => Mark::Modified,
+            },
+            lead: format!("{:1$}{2}{label}", "", content - 2 * dashes, "- ".repeat(dashes)),
+            old: None,
+            value: String::new(),
+            is_secret: self.hides(path),
+            owners: Vec::new(),
+            tag: String::new(),
+            why: String::new(),
+        };
+        row.lead.truncate(row.lead.trim_end().len());
+        let first = self.rows.len();
+        if spot.is_nested() {
+            row.value =
+                after.filter(|it| value::is_hollow(it)).map(write::inline).unwrap_or_default();
+            self.rows.push(row);
+            let indent = indent + if spot.is_list() { 0 } else { 2 };
+            self.levels.push(Level { indent, dashes: 0 });
+        } else {
+            self.scalar(row, before, after, indent + 2);
+        }
+        self.rows[first..].iter_mut().for_each(annotate);
+        spot.is_nested()
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn get_mut(&mut self, index: usize) -> Option<&mut Row> {
+        self.rows.get_mut(index)
+    }
+
+    pub fn close(&mut self) {
+        self.levels.pop();
+    }
+
+    /// A string of several lines is shown as a block, and compared line by line.
+    fn scalar(
+        &mut self,
+        mut row: Row,
+        before: Option<&Value>,
+        after: Option<&Value>,
+        indent: usize,
+    ) {
+        let is_block = |it: &Value| write::literal(it).is_some_and(|(_, lines)| lines.count() > 1);
+        let header = after.or(before).and_then(write::literal).map(|(header, _)| header);
+        let all_blocks = before.into_iter().chain(after).all(is_block) && !row.is_secret;
+        let Some(header) = header.filter(|_| all_blocks) else {
+            row.value = after.or(before).map(write::inline).unwrap_or_default();
+            row.old = before.filter(|_| row.mark == Mark::Modified).map(write::inline);
+            return self.rows.push(row);
+        };
+        self.rows.push(Row { value: header.into(), ..row.clone() });
+        let [old, new] = [before, after].map(|it| it.map_or("", value::text));
+        for line in similar::TextDiff::from_lines(old, new).iter_all_changes() {
+            self.rows.push(Row {
+                mark: match line.tag() {
+                    similar::ChangeTag::Equal => Mark::Same,
+                    similar::ChangeTag::Delete => Mark::Removed,
+                    similar::ChangeTag::Insert => Mark::Added,
+                },
+                lead: " ".repeat(indent - 1),
+                value: line.value().trim_end_matches('\n').into(),
+                ..row.clone()
+            });
+        }
+    }
+
+    pub fn finish(self) -> Vec<Row> {
+        self.rows
+    }
+}

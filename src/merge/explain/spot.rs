@@ -1,0 +1,201 @@
+//! Walks several versions of an object side by side.
+
+use std::collections::HashMap;
+
+use similar::{Algorithm, DiffOp, capture_diff_slices};
+
+use crate::fieldpath::Step;
+use crate::merge::typed::{Form, below, form, identified};
+use crate::merge::{patch, typed};
+use crate::schema::Node;
+use crate::value::{self, Value, write};
+
+/// Longer atomic lists are lined up by position, because a diff of them could take seconds.
+const MAX_DIFFED_ITEMS: usize = 2000;
+
+/// What each version holds at one path.
+#[derive(Clone, Copy, Default)]
+pub struct Sides<'v> {
+    pub before: Option<&'v Value>,
+    pub after: Option<&'v Value>,
+    pub stated: Option<&'v Value>,
+    pub merged: Option<&'v Value>,
+    pub last_applied: Option<&'v Value>,
+}
+
+impl<'v> Sides<'v> {
+    fn all(self) -> [Option<&'v Value>; 5] {
+        [self.before, self.after, self.stated, self.merged, self.last_applied]
+    }
+
+    fn from([before, after, stated, merged, last_applied]: [Option<&'v Value>; 5]) -> Self {
+        Self { before, after, stated, merged, last_applied }
+    }
+}
+
+pub struct Spot<'v> {
+    /// `None` where the schema does not know the value.
+    pub node: Option<Node<'v>>,
+    pub sides: Sides<'v>,
+    /// The keys that identify it, if it is an item of a keyed list.
+    keys: &'v [String],
+}
+
+impl<'v> Spot<'v> {
+    pub fn root(node: Node<'v>, sides: Sides<'v>) -> Self {
+        Self { node: Some(node), sides, keys: &[] }
+    }
+
+    /// The value to show: the new one, or else the one that went.
+    pub fn value(&self) -> Option<&'v Value> {
+        self.sides.after.or(self.sides.before)
+    }
+
+    /// Whether it takes lines of its own. One that changes its shape is shown on one line.
+    pub fn is_nested(&self) -> bool {
+        let shown = [self.sides.before, self.sides.after].into_iter().flatten();
+        let nested: Vec<_> = shown.clone().filter(|it| write::is_nested(it)).collect();
+        let fits = |it: &Value| nested.iter().all(|other| other.is_array() == it.is_array());
+        !nested.is_empty()
+            && shown.clone().all(|it| value::is_hollow(it) || write::is_nested(it) && fits(it))
+    }
+
+    pub fn is_list(&self) -> bool {
+        let mut sides = self.sides.all().into_iter().flatten();
+        sides.find(|it| write::is_nested(it)).is_some_and(Value::is_array)
+    }
+
+    fn keyed(&self) -> Option<Node<'v>> {
+        let list = Value::Array(Vec::new());
+        self.node.filter(|node| self.is_list() && form(*node, &list) == Form::List)
+    }
+
+    /// Whether the items that a set or keyed list kept now stand in another order.
+    pub fn is_reordered(&self) -> bool {
+        let (Some(list), Some(before), Some(after)) =
+            (self.keyed(), self.sides.before, self.sides.after)
+        else {
+            return false;
+        };
+        let positions: HashMap<_, _> =
+            numbered(list, before).zip(0..).map(|((id, _), at)| (id, at)).collect();
+        !numbered(list, after).filter_map(|(id, _)| positions.get(&id)).is_sorted()
+    }
+
+    /// Every child that any of `before`, `after` and `stated` has, in the order in which to show them.
+    pub fn children(&self) -> Vec<(Step, Self)> {
+        let children = match self.keyed() {
+            Some(list) => self.identified_items(list),
+            None if self.is_list() => self.aligned_items(),
+            None => self.entries(),
+        };
+        let keys = self.node.map_or(&[][..], Node::keys);
+        let spot = |(step, sides): (Step, Sides<'v>)| {
+            let node = self.node.and_then(|node| below(node, &step));
+            (step, Self { node, sides, keys })
+        };
+        children.into_iter().map(spot).collect()
+    }
+
+    fn entries(&self) -> Vec<(Step, Sides<'v>)> {
+        let shown = self.sides.all().into_iter().take(3).flatten();
+        let mut keys: Vec<_> = shown.flat_map(value::entries).map(|(key, _)| key).collect();
+        // As people write it: what names a thing comes before the rest.
+        let rank = |key: &String| {
+            let leading =
+                ["apiVersion", "kind", "name", "metadata"].iter().position(|it| it == key);
+            (!self.keys.contains(key), leading.unwrap_or(usize::MAX))
+        };
+        keys.sort_by_key(|key| (rank(key), *key));
+        keys.dedup();
+        keys.retain(|key| {
+            !patch::is_directive(key) || self.value().is_some_and(|it| it.get(key).is_some())
+        });
+        let sides = |key: &String| Sides::from(self.sides.all().map(|side| side?.get(key)));
+        keys.into_iter().map(|key| (Step::field(key), sides(key))).collect()
+    }
+
+    /// The items of `after` in order, each lost one behind the item that it followed.
+    fn identified_items(&self, list: Node) -> Vec<(Step, Sides<'v>)> {
+        let items = self
+            .sides
+            .all()
+            .map(|side| side.map_or_else(Vec::new, |it| numbered(list, it).collect()));
+        let [before, after, stated, ..] = &items;
+        let mut by_id = items
+            .each_ref()
+            .map(|items| items.iter().map(|(id, item)| (id, *item)).collect::<HashMap<_, _>>());
+        // A patch may name an item by only some of its keys.
+        let mut unmatched = Vec::new();
+        for (id, item) in stated
+            .iter()
+            .filter(|(id, _)| !by_id[0].contains_key(id) && !by_id[1].contains_key(id))
+            .collect::<Vec<_>>()
+        {
+            let is_partial = list.keys().iter().any(|key| item.get(key).is_none());
+            let agrees = |other: &Value| {
+                list.keys().iter().all(|key| item.get(key).is_none_or(|it| *it == other[key]))
+            };
+            let mut twins =
+                after.iter().chain(before).take(if is_partial { usize::MAX } else { 0 });
+            match twins.find(|(_, other)| agrees(other)) {
+                _ if typed::identity(list, item).is_err() => {}
+                Some((twin, _)) => drop(by_id[2].entry(twin).or_insert(item)),
+                None => unmatched.push(id),
+            }
+        }
+        let mut lost: HashMap<_, Vec<_>> = HashMap::new();
+        let mut previous = None;
+        for (id, _) in before {
+            match by_id[1].contains_key(id) {
+                true => previous = Some(id),
+                false => lost.entry(previous).or_default().push(id),
+            }
+        }
+        let mut order = lost.remove(&None).unwrap_or_default();
+        for (id, _) in after {
+            order.push(id);
+            order.extend(lost.remove(&Some(id)).into_iter().flatten());
+        }
+        let sides = |id| Sides::from(by_id.each_ref().map(|items| items.get(id).copied()));
+        order.into_iter().chain(unmatched).map(|id| (id.0.clone(), sides(id))).collect()
+    }
+
+    /// The items of an atomic list, lined up as in a text diff.
+    fn aligned_items(&self) -> Vec<(Step, Sides<'v>)> {
+        let [before, after, ..] = self.sides.all().map(|side| side.map_or(&[][..], value::items));
+        let mut pairs = Vec::new();
+        let mut line_up = |old: std::ops::Range<usize>, new: std::ops::Range<usize>| {
+            let (mut old, mut new) = (old.map(Some), new.map(Some));
+            let next = || Some((old.next().flatten(), new.next().flatten()));
+            pairs.extend(std::iter::from_fn(next).take_while(|pair| *pair != (None, None)));
+        };
+        if before == after || before.len().max(after.len()) > MAX_DIFFED_ITEMS {
+            line_up(0..before.len(), 0..after.len());
+        } else {
+            let [old, new] =
+                [before, after].map(|items| items.iter().map(value::go_json).collect::<Vec<_>>());
+            for operation in capture_diff_slices(Algorithm::Myers, &old, &new) {
+                line_up(DiffOp::old_range(&operation), DiffOp::new_range(&operation));
+            }
+        }
+        let sides = |(old, new): (Option<usize>, Option<usize>)| {
+            let sides = Sides {
+                before: old.map(|index| &before[index]),
+                ..Sides::from(self.sides.all().map(|side| side?.get(new?)))
+            };
+            (Step::Index(new.or(old).unwrap_or_default()), sides)
+        };
+        pairs.into_iter().map(sides).collect()
+    }
+}
+
+/// Each item with its identity, and the number of earlier items that have the same one.
+fn numbered<'v>(list: Node, value: &'v Value) -> impl Iterator<Item = ((Step, usize), &'v Value)> {
+    let mut counts: HashMap<Step, usize> = HashMap::new();
+    identified(list, value).into_iter().map(move |(step, item)| {
+        let count = counts.entry(step.clone()).or_default();
+        *count += 1;
+        ((step, *count - 1), item)
+    })
+}

@@ -1,0 +1,61 @@
+//! Ownership after any write that is not an apply: the writer owns what it changed.
+
+use super::{Entry, Manager, Managers, Operation, Writer, drop_unowned};
+use crate::value::Value;
+
+const MAX_UPDATE_ENTRIES: usize = 10;
+
+impl Managers {
+    pub fn update(&mut self, writer: &Writer, live: &Value, new: &Value) {
+        self.record(writer, writer.manager.clone(), live, new);
+        self.cap(&writer.manager);
+    }
+
+    pub(super) fn record(&mut self, writer: &Writer, manager: Manager, live: &Value, new: &Value) {
+        let comparison = writer.compare(live, new);
+        self.release(&comparison);
+        let mut gained = comparison.written;
+        drop_unowned(&mut gained);
+        if !gained.is_empty() {
+            self.join(Entry { manager, time: Some(writer.now.clone()), fields: gained });
+        }
+    }
+
+    /// Adds an entry, together with what its manager already owns.
+    pub(super) fn join(&mut self, mut entry: Entry) {
+        if let Some(earlier) = self.take(&entry.manager) {
+            entry.fields.add(&earlier.fields);
+        }
+        self.0.push(entry);
+    }
+
+    /// Folds the oldest updates into one `ancient-changes` entry for each API version.
+    fn cap(&mut self, newest: &Manager) {
+        let updates = |all: &Self| {
+            let entries = all.0.iter();
+            let updates = entries.filter(|entry| entry.manager.operation == Operation::Update);
+            let age = |it: &Entry| (it.manager.is(newest), it.time.clone(), it.manager.clone());
+            let mut updates: Vec<_> = updates.map(age).collect();
+            updates.sort();
+            updates.into_iter().map(|(.., manager)| manager).collect::<Vec<_>>()
+        };
+        let mut oldest: Vec<Manager> = Vec::new();
+        for manager in updates(self) {
+            if updates(self).len() <= MAX_UPDATE_ENTRIES {
+                return;
+            }
+            let Some(first) = oldest.iter().find(|it| it.api_version == manager.api_version) else {
+                oldest.push(manager);
+                continue;
+            };
+            let mut ancient = manager.renamed("ancient-changes", Operation::Update);
+            ancient.subresource.clear();
+            for folded in [first, &manager] {
+                if let Some(entry) = self.take(folded) {
+                    let manager = ancient.clone();
+                    self.join(Entry { manager, ..entry });
+                }
+            }
+        }
+    }
+}

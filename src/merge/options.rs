@@ -1,0 +1,103 @@
+//! How a change is sent.
+
+use clap::ValueEnum;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mode {
+    /// kubectl apply --server-side
+    #[default]
+    ServerSide,
+    /// kubectl apply
+    ClientSide,
+    /// kubectl replace, or kubectl create for a new object
+    Update,
+    /// kubectl patch
+    Strategic,
+    /// kubectl patch --type merge
+    Merge,
+    /// kubectl patch --type json
+    Json,
+    /// structured-merge-diff's plain two-way merge: no managers, no defaults
+    Structured,
+}
+
+impl Mode {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ServerSide => "server-side",
+            Self::ClientSide => "client-side",
+            Self::Update => "update",
+            Self::Strategic => "strategic",
+            Self::Merge => "merge",
+            Self::Json => "json",
+            Self::Structured => "structured",
+        }
+    }
+
+    /// What it is called in a sentence.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::ServerSide => "server-side apply",
+            Self::ClientSide => "client-side apply",
+            Self::Update => "update",
+            Self::Strategic => "strategic merge patch",
+            Self::Merge => "JSON merge patch",
+            Self::Json => "JSON patch",
+            Self::Structured => "structured merge",
+        }
+    }
+
+    pub fn is_patch(self) -> bool {
+        matches!(self, Self::Strategic | Self::Merge | Self::Json)
+    }
+
+    /// The modes in which this change can be sent: a JSON patch is a list, and the rest are maps.
+    pub fn fitting(change: &serde_json::Value) -> Vec<Self> {
+        let modes = Self::value_variants().iter().copied();
+        modes.filter(|mode| (*mode == Self::Json) == change.is_array()).collect()
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Subresource {
+    Status,
+    Scale,
+}
+
+impl Subresource {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Status => "status",
+            Self::Scale => "scale",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Options {
+    pub mode: Mode,
+    /// `None` for the name that kubectl uses in this mode.
+    pub manager: Option<String>,
+    pub force: bool,
+    pub subresource: Option<Subresource>,
+    /// Whether kubectl's move from client-side to server-side ownership takes place.
+    pub migrate: bool,
+    /// Skips validation and feature gates, for made-up values that only illustrate a merge.
+    pub unchecked: bool,
+}
+
+impl Options {
+    pub fn manager_name(&self, creates: bool) -> &str {
+        match (self.manager.as_deref(), self.mode) {
+            (Some(""), _) => "unknown",
+            (Some(name), _) => name,
+            (None, Mode::ServerSide | Mode::Structured) => "kubectl",
+            (None, Mode::ClientSide) => "kubectl-client-side-apply",
+            (None, Mode::Update) if creates => "kubectl-create",
+            (None, Mode::Update) => "kubectl-replace",
+            (None, Mode::Strategic | Mode::Merge | Mode::Json) => "kubectl-patch",
+        }
+    }
+}

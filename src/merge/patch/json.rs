@@ -1,0 +1,101 @@
+//! JSON patch (RFC 6902) and JSON merge patch (RFC 7386).
+
+use json_patch::{AddOperation, PatchOperation};
+
+use crate::merge::Problem;
+use crate::value::{self, Object, Value, entries};
+
+pub fn merge_patch(live: &Value, patch: &Value) -> Value {
+    let mut patched = live.clone();
+    json_patch::merge(&mut patched, patch);
+    patched
+}
+
+pub fn json_patch(live: &Value, patch: &Value) -> Result<Value, Problem> {
+    let Value::Array(operations) = patch else {
+        let cause = "a JSON patch is a list of operations, each with `op` and `path`";
+        return Err(Problem::general(cause));
+    };
+    let mut patched = live.clone();
+    for (index, written) in operations.iter().enumerate() {
+        let failed = |cause: String| {
+            let [op, path] = ["op", "path"].map(|key| value::text(&written[key]));
+            Problem::general(format!("operation {} ({op} {path}): {cause}", index + 1))
+        };
+        let operation = serde_json::from_value(written.clone());
+        let is_key = |path: &json_patch::jsonptr::Pointer| {
+            let parent = path.parent().and_then(|it| patched.pointer(it.as_str()));
+            parent.is_some_and(Value::is_object)
+        };
+        let operation = match operation.map_err(|error| failed(error.to_string()))? {
+            // The server lets `replace` add a key, and lets a missing key equal null.
+            PatchOperation::Replace(replace) if is_key(&replace.path) => {
+                let (path, value) = (replace.path, replace.value);
+                PatchOperation::Add(AddOperation { path, value })
+            }
+            PatchOperation::Test(test)
+                if test.value.is_null()
+                    && is_key(&test.path)
+                    && patched.pointer(test.path.as_str()).is_none() =>
+            {
+                continue;
+            }
+            operation => operation,
+        };
+        json_patch::patch(&mut patched, &[operation])
+            .map_err(|error| failed(error.kind.to_string()))?;
+    }
+    Ok(patched)
+}
+
+/// What client-side apply sends for a custom resource: the keys that left the file since `last`,
+/// and the values in which it differs from `live`.
+pub fn three_way_merge_patch(last: &Value, new: &Value, live: &Value) -> Value {
+    let mut patch = changes(live, new);
+    overlay(&mut patch, deletions(last, new));
+    patch.into()
+}
+
+fn changes(old: &Value, new: &Value) -> Object {
+    let change = |(key, new): (&String, &Value)| {
+        let old = old.get(key);
+        let change = match new {
+            _ if new.is_null() || old == Some(new) => return None,
+            Value::Object(map) if map.is_empty() && old.is_some_and(Value::is_object) => {
+                return None;
+            }
+            Value::Object(map) if !map.is_empty() => {
+                let inner = changes(old.unwrap_or(&Value::Null), new);
+                (!inner.is_empty()).then(|| inner.into())?
+            }
+            _ => new.clone(),
+        };
+        Some((key.clone(), change))
+    };
+    entries(new).filter_map(change).collect()
+}
+
+fn deletions(old: &Value, new: &Value) -> Object {
+    let dropped = entries(old).filter(|(key, _)| new.get(key).is_none());
+    let dropped = dropped.map(|(key, _)| (key.clone(), Value::Null));
+    let nested = entries(new).filter_map(|(key, new)| match new {
+        _ if old.get(key) == Some(new) => None,
+        Value::Null => Some((key.clone(), Value::Null)),
+        Value::Object(_) => {
+            let inner = deletions(&old[key], new);
+            (!inner.is_empty()).then(|| (key.clone(), inner.into()))
+        }
+        _ => None,
+    });
+    dropped.chain(nested).collect()
+}
+
+/// Unlike a merge patch, this keeps nulls.
+fn overlay(base: &mut Object, top: Object) {
+    for (key, value) in top {
+        match (base.get_mut(&key), value) {
+            (Some(Value::Object(base)), Value::Object(top)) => overlay(base, top),
+            (_, value) => drop(base.insert(key, value)),
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! What a trip through the server's Go structs does to a built-in object: unknown fields and empty
+//! values go, zero values and defaults come, quantities and times are respelled.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::quantity::{self, Precision};
+use super::{Decoded, dependent};
+use crate::fieldpath::{Path, Step, within};
+use crate::merge::{Problem, typed};
+use crate::schema::model::Scalar;
+use crate::schema::{Node, measured, short_name};
+use crate::value::{self, Object, Value};
+
+pub struct GoTypes<'d> {
+    /// The kind's name, with which the table's paths start.
+    pub kind: &'d str,
+    /// Whether the table covers these types. If not, zero values are left as they are.
+    pub measured: bool,
+    pub fills_defaults: bool,
+    pub found: &'d mut Decoded,
+}
+
+fn type_name(node: Node<'_>) -> &str {
+    short_name(node.name().unwrap_or_default())
+}
+
+impl GoTypes<'_> {
+    pub fn decode(&mut self, node: Node, value: &mut Value, path: &mut Path) {
+        if value.is_null() {
+            *value = zero(node);
+        }
+        match (value, node.inner()) {
+            (Value::Array(items), Some(item_node)) if node.is_list() => {
+                for (index, item) in items.iter_mut().enumerate() {
+                    within(path, Step::Index(index), |path| self.decode(item_node, item, path));
+                }
+            }
+            (Value::Object(map), Some(value_node)) if node.is_map() => {
+                for (key, value) in map {
+                    within(path, Step::field(key), |path| match type_name(value_node) {
+                        "Quantity" => self.quantity(value, Precision::Milli, path),
+                        _ => self.decode(value_node, value, path),
+                    });
+                }
+            }
+            (Value::Object(map), None) if !node.fields().is_empty() => self.fields(node, map, path),
+            (value, _) => self.scalar(node, value, path),
+        }
+    }
+
+    fn fields(&mut self, node: Node, map: &mut Object, path: &mut Path) {
+        let ty = node.name().unwrap_or_default();
+        map.retain(|key, value| {
+            let Some(child) = node.child(key) else {
+                let problem = within(path, Step::field(key), |it| typed::undeclared(node, key, it));
+                self.found.unknown.push(problem);
+                return false;
+            };
+            let behaviour = measured::field(ty, key).filter(|_| self.measured);
+            let keeps_zero = !self.measured || behaviour.is_some_and(|it| it.keeps_zero);
+            // An empty struct stays, and so do the zeros of Quantity and IntOrString.
+            let drops_zero = child.name().is_none() && (child.inner().is_some() || !keeps_zero);
+            !(value.is_null() || drops_zero && *value == zero(child))
+        });
+        let fills_dependent = self.fills_defaults && self.measured;
+        if fills_dependent {
+            dependent::fill_first(ty, map);
+        }
+        self.fill(node, map, path);
+        for (key, value) in map.iter_mut().filter(|(_, value)| !value.is_null()) {
+            if let Some(child) = node.child(key) {
+                within(path, Step::field(key), |path| self.decode(child, value, path));
+            }
+        }
+        if fills_dependent {
+            dependent::fill(ty, map);
+        }
+    }
+
+    /// Adds what the server puts in place of absent fields.
+    fn fill(&self, node: Node, map: &mut Object, path: &[Step]) {
+        if !self.measured {
+            for field in node.fields() {
+                let default = node.at(&field.slot).default();
+                if let Some(default) = default.filter(|it| !value::is_zero(it)) {
+                    map.entry(&field.name).or_insert_with(|| default.clone());
+                }
+            }
+            return;
+        }
+        let names = [self.kind].into_iter().chain(path.iter().filter_map(Step::name));
+        let owner = names.collect::<Vec<_>>().join(".");
+        let holds = |(sibling, values): (&String, &Vec<Value>)| {
+            values.contains(map.get(sibling).unwrap_or(&Value::Null))
+        };
+        let rows = measured::rows(node.name().unwrap_or_default()).iter();
+        let absent =
+            rows.filter(|row| !map.contains_key(row.field) && node.field(row.field).is_some());
+        let filled = absent.filter_map(|row| {
+            let mut defaults = row.behaviour().defaults.iter().filter(|_| self.fills_defaults);
+            let default = defaults.find(|it| it.applies_at(&owner) && it.when.iter().all(holds));
+            let value = default.map(|it| &it.value).or(row.behaviour().written.as_ref())?;
+            Some((row.field.to_owned(), value.clone()))
+        });
+        let filled: Vec<_> = filled.collect();
+        map.extend(filled);
+    }
+
+    fn scalar(&mut self, node: Node, value: &mut Value, path: &[Step]) {
+        let refusal = match (type_name(node), node.format(), &*value) {
+            (_, _, Value::Null) => None,
+            ("Quantity", ..) => return self.quantity(value, Precision::Nano, path),
+            (name, Some("date-time"), _) => match value::text(value).parse::<jiff::Timestamp>() {
+                Ok(time) if name == "MicroTime" => return *value = format!("{time:.6}").into(),
+                Ok(time) => return *value = format!("{time:.0}").into(),
+                Err(_) => Some("expected a time, such as 2030-01-31T12:00:00Z"),
+            },
+            (_, Some("byte"), Value::String(text)) => {
+                match BASE64_STANDARD.decode(text.replace(['\r', '\n'], "")) {
+                    Ok(bytes) => return *value = BASE64_STANDARD.encode(bytes).into(),
+                    Err(_) => Some("this is not base64"),
+                }
+            }
+            (_, Some("int32" | "int-or-string"), Value::Number(number)) => {
+                let fits = number.as_i64().is_some_and(|it| i32::try_from(it).is_ok());
+                (!fits).then_some("expected a whole number that fits 32 bits")
+            }
+            (_, Some("int-or-string"), Value::Bool(_)) => Some("expected an integer or a string"),
+            (_, _, Value::Number(number)) if node.scalar() == Some(Scalar::Integer) => {
+                (!number.is_i64()).then_some("expected a whole number that fits 64 bits")
+            }
+            _ => None,
+        };
+        (self.found.problems).extend(refusal.map(|cause| Problem::new(path, cause)));
+    }
+
+    fn quantity(&mut self, value: &mut Value, precision: Precision, path: &[Step]) {
+        let text = match &*value {
+            Value::String(text) => text.clone(),
+            Value::Null => "0".into(),
+            other => other.to_string(),
+        };
+        match quantity::canonical(&text, precision) {
+            Some(canonical) => *value = canonical.into(),
+            None => {
+                let cause = format!("`{text}` is not a quantity, such as 250m or 2Gi");
+                self.found.problems.push(Problem::new(path, cause));
+            }
+        }
+    }
+}
+
+/// Go's zero value for the type.
+fn zero(node: Node) -> Value {
+    match node.scalar() {
+        _ if node.is_list() => Value::Array(Vec::new()),
+        _ if node.is_map() => Object::new().into(),
+        Some(Scalar::String) if node.name().is_none() => "".into(),
+        Some(Scalar::Integer | Scalar::Number) => 0.into(),
+        Some(Scalar::Boolean) => false.into(),
+        _ => Value::Null,
+    }
+}

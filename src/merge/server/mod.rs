@@ -1,0 +1,171 @@
+//! What the API server does to an object besides merging it.
+
+mod constraints;
+mod custom;
+mod dependent;
+pub mod exclusive;
+mod gates;
+mod go_types;
+mod quantity;
+mod registry;
+mod service;
+mod value_rules;
+
+use serde_json::json;
+
+use self::go_types::GoTypes;
+use super::typed::{self, Duplicates};
+use super::{Problem, Subresource};
+use crate::fieldpath::{self, Path};
+use crate::schema::{Kind, Node, measured};
+use crate::value::{self, Value};
+
+/// The parts of `metadata` that only the server writes.
+pub const ASSIGNED_METADATA: [&str; 7] = [
+    "creationTimestamp",
+    "deletionGracePeriodSeconds",
+    "deletionTimestamp",
+    "generation",
+    "resourceVersion",
+    "selfLink",
+    "uid",
+];
+
+/// What decoding found.
+#[derive(Default)]
+pub struct Decoded {
+    /// Fields that were dropped. Only a strict request minds.
+    pub unknown: Vec<Problem>,
+    pub problems: Vec<Problem>,
+}
+
+/// The endpoint of one type.
+#[derive(Clone, Copy)]
+pub struct Endpoint<'s> {
+    pub root: Node<'s>,
+    /// `None` for a type that no server stores. Its objects stay as they are.
+    pub kind: Option<&'s Kind>,
+    pub subresource: Option<Subresource>,
+    pub unchecked: bool,
+}
+
+impl Endpoint<'_> {
+    pub fn is_custom(self) -> bool {
+        self.kind.is_some_and(|kind| kind.custom)
+    }
+
+    /// Whether all of the kind's defaults are known.
+    pub fn knows_defaults(self) -> bool {
+        self.kind.is_none_or(|kind| kind.custom)
+            || measured::covers(self.root.name().unwrap_or_default())
+    }
+
+    pub fn has_status(self) -> bool {
+        let resource = self.kind.and_then(|kind| kind.resource.as_ref());
+        resource.is_some_and(|resource| resource.has_status)
+    }
+
+    /// The paths that a write here cannot change.
+    pub fn ignored(self) -> Vec<Path> {
+        let is_deployment = self.root.name() == Some("io.k8s.api.apps.v1.Deployment");
+        let paths: &[&[&str]] = match self.subresource {
+            Some(Subresource::Status) if is_deployment => &[&["spec"], &["metadata", "labels"]],
+            Some(Subresource::Status) => &[&["spec"]],
+            _ if self.has_status() => &[&["status"]],
+            _ => &[],
+        };
+        paths.iter().map(|path| fieldpath::fields(path)).collect()
+    }
+
+    /// What a new object is compared with.
+    pub fn empty(self) -> Value {
+        let Some(kind) = self.kind else { return json!({}) };
+        let mut empty = json!({"apiVersion": kind.api_version(), "kind": kind.name});
+        if !kind.custom {
+            self.through_go_types(&mut empty, false, &mut Decoded::default());
+        }
+        empty
+    }
+
+    fn through_go_types(self, object: &mut Value, fills_defaults: bool, found: &mut Decoded) {
+        let mut go_types = GoTypes {
+            kind: self.kind.map_or("", |kind| &kind.name),
+            measured: self.knows_defaults(),
+            fills_defaults,
+            found,
+        };
+        go_types.decode(self.root, object, &mut Path::new());
+    }
+
+    /// Reads an object as the server reads a request's body, or its own storage.
+    pub fn decode(self, object: &mut Value) -> Decoded {
+        let mut found = Decoded::default();
+        if self.is_custom() {
+            custom::prune(self.root, object, &mut Path::new(), &mut found);
+            custom::fill_defaults(self.root, object, &mut Path::new());
+            return found;
+        }
+        // Defaults reach into the object, so its shape has to be right first.
+        let misshapen = typed::validate(self.root, object, Duplicates::Allowed).into_iter();
+        found.problems.extend(misshapen.filter(|problem| problem.is_wrong_type));
+        if self.kind.is_some() && found.problems.is_empty() {
+            self.through_go_types(object, true, &mut found);
+        }
+        found
+    }
+
+    /// Finishes the result of an apply. A custom resource keeps its nulls, for validation to find.
+    pub fn finish_apply(self, object: &mut Value) -> Vec<Problem> {
+        if !self.is_custom() {
+            return self.decode(object).problems;
+        }
+        custom::fill_defaults(self.root, object, &mut Path::new());
+        Vec::new()
+    }
+
+    /// Takes a decoded object to storage and back. Returns what the server would add to it that
+    /// cannot be known here, or why it refuses it.
+    pub fn store(
+        self,
+        object: &mut Value,
+        live: Option<&Value>,
+    ) -> Result<Option<&'static str>, Vec<Problem>> {
+        if self.kind.is_none() {
+            return Ok(None);
+        }
+        let before = live.unwrap_or(&Value::Null);
+        self.reset(object, before);
+        let ty = self.root.name().unwrap_or_default();
+        let unknowable = (self.subresource.is_none()).then(|| registry::prepare(ty, object, live));
+        match self.is_custom() {
+            _ if self.unchecked => {}
+            true => Problem::refuse(constraints::check(self.root, object, live))?,
+            false => gates::drop_disabled(self.root, object, before),
+        }
+        Problem::refuse(self.decode(object).problems)?;
+        Ok(unknowable.flatten())
+    }
+
+    /// Puts back what this endpoint may not change.
+    fn reset(self, object: &mut Value, live: &Value) {
+        let written = match self.subresource {
+            Some(Subresource::Status) if self.is_custom() => {
+                let mut sent = std::mem::replace(object, live.clone());
+                value::as_map(&mut sent).retain(|_, value| !value.is_null());
+                return value::copy_key(&sent, object, "status");
+            }
+            _ => object,
+        };
+        for path in self.ignored() {
+            let names: Vec<_> = path.iter().filter_map(|step| step.name()).collect();
+            match names[..] {
+                [parent, name] => value::copy_key(&live[parent], &mut written[parent], name),
+                [name] => value::copy_key(live, written, name),
+                _ => {}
+            }
+        }
+        for name in ASSIGNED_METADATA {
+            value::copy_key(&live["metadata"], &mut written["metadata"], name);
+        }
+    }
+}

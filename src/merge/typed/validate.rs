@@ -1,0 +1,94 @@
+//! Checks shapes, scalar kinds, undeclared keys and item identities.
+
+use std::collections::HashSet;
+
+use super::{Form, form, identity};
+use crate::fieldpath::{Path, Step, within};
+use crate::merge::Problem;
+use crate::schema::model::Scalar;
+use crate::schema::{Node, nearest};
+use crate::value::{self, Value};
+
+/// Whether two items of a list may have the same identity. Only an applied list may not.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Duplicates {
+    Allowed,
+    Refused,
+}
+
+pub fn validate(node: Node, value: &Value, duplicates: Duplicates) -> Vec<Problem> {
+    let problems = Vec::new();
+    let mut walk = Walk { duplicates, problems };
+    walk.value(node, value, &mut Path::new());
+    walk.problems
+}
+
+/// The problem of a key that `map` does not declare, at the key's own path.
+pub fn undeclared(map: Node, key: &str, path: &[Step]) -> Problem {
+    let names = map.fields().iter().map(|field| field.name.as_str());
+    let hint = match nearest(key, names).first() {
+        Some(name) => format!("; did you mean `{name}`?"),
+        None => String::new(),
+    };
+    Problem::new(path, format!("field not declared in schema{hint}"))
+}
+
+struct Walk {
+    duplicates: Duplicates,
+    problems: Vec<Problem>,
+}
+
+impl Walk {
+    fn value(&mut self, node: Node, value: &Value, path: &mut Path) {
+        match (value, node.item()) {
+            (Value::Null, _) => {}
+            _ if node.is_missing() => {
+                let cause = format!("the schema never defines its type, {}", node.label());
+                self.problems.push(Problem::new(path, cause));
+            }
+            (Value::Object(map), _) if node.map().is_some() => {
+                for (key, value) in map {
+                    within(path, Step::field(key), |path| match node.child(key) {
+                        Some(child) => self.value(child, value, path),
+                        None => self.problems.push(undeclared(node, key, path)),
+                    });
+                }
+            }
+            (Value::Array(_), Some(item)) => self.list(node, item, value, path),
+            _ if accepts(node, value) => {}
+            _ => self.problems.push(Problem::wrong_type(path, node, value)),
+        }
+    }
+
+    fn list(&mut self, list: Node, item_node: Node, value: &Value, path: &mut Path) {
+        let is_atomic = form(list, value) == Form::Leaf;
+        let mut seen = HashSet::new();
+        for (index, item) in value::items(value).iter().enumerate() {
+            let mut step = Step::Index(index);
+            if !is_atomic {
+                match identity(list, item) {
+                    Ok(identity) => step = identity,
+                    Err(cause) => {
+                        within(path, step, |path| self.problems.push(Problem::new(path, cause)));
+                        continue;
+                    }
+                }
+                if self.duplicates == Duplicates::Refused && !seen.insert(step.clone()) {
+                    let cause = format!("duplicate entries for key {step}");
+                    self.problems.push(Problem::new(path, cause));
+                }
+            }
+            within(path, step, |path| self.value(item_node, item, path));
+        }
+    }
+}
+
+fn accepts(node: Node, value: &Value) -> bool {
+    match node.scalar() {
+        Some(Scalar::Integer | Scalar::Number) => value.is_number(),
+        Some(Scalar::Boolean) => value.is_boolean(),
+        Some(Scalar::String) if matches!(node.format(), None | Some("byte")) => value.is_string(),
+        Some(Scalar::String | Scalar::Any) => !value::is_container(value),
+        None => false,
+    }
+}

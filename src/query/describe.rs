@@ -1,0 +1,148 @@
+//! What there is to know about one place.
+
+use crate::schema::model::Field;
+use crate::schema::{ListRule, Node, Place, Prose, Schema, measured};
+use crate::value::{self, Value};
+
+/// A list's two rules.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ListRules<'s> {
+    /// For server-side apply.
+    pub apply: ListRule<'s>,
+    /// For a patch or client-side apply. `None` where the source cannot say.
+    pub patch: Option<ListRule<'s>>,
+}
+
+impl ListRules<'_> {
+    pub fn differ(self) -> bool {
+        self.patch.is_some_and(|patch| patch != self.apply)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct DefaultValue<'s> {
+    pub value: &'s Value,
+    /// The values of sibling fields under which it applies, in words.
+    pub condition: Option<String>,
+}
+
+#[derive(Clone)]
+pub struct Facts<'s> {
+    pub schema: &'s Schema,
+    pub place: Place,
+    pub node: Node<'s>,
+    /// The field, and the node that it is a field of. `None` for a kind or a type.
+    pub field: Option<(Node<'s>, &'s Field)>,
+}
+
+impl<'s> Facts<'s> {
+    pub fn at(schema: &'s Schema, place: Place) -> Self {
+        let (node, field) = (schema.node_at(&place), schema.field_at(&place));
+        Self { schema, place, node, field }
+    }
+
+    pub fn children(&self) -> impl Iterator<Item = Self> {
+        self.node.fields().iter().map(|field| Self {
+            schema: self.schema,
+            place: self.place.child(&field.name),
+            node: self.node.at(&field.slot),
+            field: Some((self.node, field)),
+        })
+    }
+
+    pub fn name(&self) -> &'s str {
+        (self.field)
+            .map_or_else(|| self.schema.root_name(self.place.root), |(_, field)| &field.name)
+    }
+
+    pub fn path(&self) -> String {
+        self.schema.path(&self.place)
+    }
+
+    pub fn is_required(&self) -> bool {
+        self.field.is_some_and(|(_, field)| field.required)
+    }
+
+    /// Whether it identifies the items of the list that it stands in.
+    pub fn is_key(&self) -> bool {
+        self.field.is_some_and(|(parent, field)| {
+            parent.layers().any(|it| it.keys().contains(&field.name))
+        })
+    }
+
+    pub fn is_cycle(&self) -> bool {
+        !self.node.fields().is_empty() && self.schema.is_cycle(&self.place)
+    }
+
+    pub fn list(&self) -> Option<ListRules<'s>> {
+        self.rules_of(self.node)
+    }
+
+    /// The rules of one layer of this field, such as the lists in a map of lists.
+    pub fn rules_of(&self, layer: Node<'s>) -> Option<ListRules<'s>> {
+        Some(ListRules {
+            apply: layer.apply_rule().filter(|_| layer.is_list())?,
+            patch: self.schema.patch_rule(self.place.root, layer),
+        })
+    }
+
+    /// The nearest place above that is atomic, and so makes this one's own rule moot.
+    pub fn atomic_ancestor(&self) -> Option<Place> {
+        let is_atomic = |it: Node| {
+            it.is_atomic_map() || it.is_list() && it.apply_rule() == Some(ListRule::Atomic)
+        };
+        let trail = self.schema.trail(&self.place);
+        let depth =
+            trail[..trail.len() - 1].iter().rposition(|node| node.layers().any(is_atomic))?;
+        Some(self.schema.closest_place(self.place.root, &self.place.fields[..depth]))
+    }
+
+    /// The field's own description, or for a kind or a type, that type's.
+    pub fn prose(&self) -> Option<Prose<'s>> {
+        let own = self.field.and_then(|(parent, field)| self.schema.field_prose(parent, field));
+        own.or_else(|| self.type_prose())
+    }
+
+    pub fn type_prose(&self) -> Option<Prose<'s>> {
+        let in_place = |layer: Node<'s>| {
+            let text = layer.slot?.description.as_deref()?;
+            Some(Prose { text, borrowed_from: None })
+        };
+        let mut layers = self.node.layers();
+        (layers.find_map(|layer| self.schema.type_prose(layer)))
+            .or_else(|| self.node.layers().skip(1).find_map(in_place))
+    }
+
+    /// What was measured on the server for this field. Built-in types inside a CRD get none of it.
+    pub fn behaviour(&self) -> Option<&'static measured::Behaviour> {
+        let (parent, field) = self.field.filter(|_| !self.schema.is_custom(self.place.root))?;
+        measured::field(parent.element().name()?, &field.name)
+    }
+
+    pub fn default(&self) -> Option<DefaultValue<'s>> {
+        let owner = || self.place.parent().map(|it| self.schema.path(&it)).unwrap_or_default();
+        let defaults = self.behaviour().into_iter().flat_map(|it| &it.defaults);
+        let mut defaults = defaults.filter(|it| it.applies_at(&owner()));
+        if let Some(default) = defaults.next() {
+            let phrase = |(sibling, values): (&String, &Vec<Value>)| {
+                let values: Vec<_> =
+                    values.iter().map(|it| it.as_str().unwrap_or("unset")).collect();
+                format!("{sibling} is {}", values.join(" or "))
+            };
+            let conditions: Vec<_> = default.when.iter().map(phrase).collect();
+            return Some(DefaultValue {
+                value: &default.value,
+                condition: (!conditions.is_empty()).then(|| conditions.join(" and ")),
+            });
+        }
+        // Go types publish their zero values as defaults. Those of a CRD are meant.
+        let is_generated = self.field.is_some_and(|(parent, _)| {
+            let owner = parent.element();
+            owner.name().is_some()
+                && !self.schema.is_custom(owner.id)
+                && self.schema.graph().has_patch_rules
+        });
+        let value = self.node.default().filter(|it| !is_generated || !value::is_zero(it))?;
+        Some(DefaultValue { value, condition: None })
+    }
+}

@@ -1,0 +1,181 @@
+//! Every path of a schema, as a flat tree in which parents come before their children.
+
+use std::collections::{HashMap, HashSet};
+
+use super::word::Name;
+use crate::schema::{Kind, Node, Schema, TypeId, package, short_name, version_rank};
+
+/// Past this many paths, a type's fields are listed in one place only. Shared types can multiply
+/// the paths of a small schema beyond any memory.
+const MAX_PATHS: usize = 1_000_000;
+
+/// The kinds that most questions are about, the commonest first.
+const COMMON_KINDS: [&str; 12] = [
+    "Pod",
+    "Deployment",
+    "Service",
+    "Ingress",
+    "ConfigMap",
+    "Secret",
+    "StatefulSet",
+    "Job",
+    "CronJob",
+    "DaemonSet",
+    "PersistentVolumeClaim",
+    "NetworkPolicy",
+];
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub parent: Option<u32>,
+    pub name: u32,
+    /// The same for every place, and every version, of one field.
+    pub field: u32,
+    /// How likely this path is to be wanted, whatever the query.
+    pub prior: i16,
+}
+
+#[derive(Default)]
+pub struct Index {
+    pub(super) names: Vec<Name>,
+    pub(super) entries: Vec<Entry>,
+    /// The types of the first entries, which have no parent.
+    pub(super) roots: Vec<TypeId>,
+    pub(super) places_of_field: Vec<usize>,
+}
+
+/// What makes two fields the same one, together with their name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Owner<'s> {
+    /// None: it is a root, of this group.
+    Group(&'s str),
+    /// A named type, in any of its versions: its group and its short name.
+    Type(&'s str, &'s str),
+    /// The field in which an unnamed type is written.
+    Field(u32),
+}
+
+#[derive(Default)]
+struct Builder<'s> {
+    index: Index,
+    names: HashMap<(&'s str, bool), u32>,
+    fields: HashMap<(Owner<'s>, u32), u32>,
+    /// The element of each entry.
+    nodes: Vec<Node<'s>>,
+}
+
+impl Index {
+    pub fn new(schema: &Schema) -> Self {
+        Self::within(schema, None)
+    }
+
+    /// With an API version, only its kinds are indexed.
+    pub fn within(schema: &Schema, api_version: Option<&str>) -> Self {
+        let is_wanted = |kind: &Kind| {
+            let is_wrapper = kind.name.ends_with("List") && kind.resource.is_none();
+            !is_wrapper && api_version.is_none_or(|wanted| kind.api_version() == wanted)
+        };
+        let mut builder = Builder::default();
+        for family in schema.kind_families() {
+            for (rank, kind) in family.iter().enumerate().filter(|(_, kind)| is_wanted(kind)) {
+                let prior = kind_prior(kind) - if rank == 0 { 0 } else { 20 };
+                builder.root(schema.node(kind.ty), &kind.name, Some(kind), prior);
+            }
+        }
+        let kinds = builder.nodes.len();
+        for (ty, name) in schema
+            .named_types()
+            .filter(|&(ty, _)| api_version.is_none() && schema.kind_of(ty).is_none())
+        {
+            let stage = version_rank(short_name(package(name))).0;
+            builder.root(schema.node(ty), short_name(name), None, -14 - 2 * i16::from(stage));
+        }
+        let roots = builder.nodes.len();
+        let mut expanded = HashSet::new();
+        builder.expand(0..kinds, &mut expanded);
+        // Only a type that no kind reaches is searched under its own name.
+        let unreached =
+            (kinds..roots).filter(|&entry| !expanded.contains(&builder.nodes[entry].id));
+        builder.expand(unreached.collect::<Vec<_>>(), &mut expanded);
+        builder.index
+    }
+}
+
+fn kind_prior(kind: &Kind) -> i16 {
+    let common = COMMON_KINDS.iter().position(|name| *name == kind.name);
+    let stage = i16::from(version_rank(&kind.version).0);
+    match common {
+        Some(rank) if !kind.custom && kind.group != "extensions" => 20 - rank as i16 / 2,
+        _ if kind.custom => 10,
+        _ if kind.resource.is_none() => -6,
+        _ => 6 - 5 * stage,
+    }
+}
+
+impl<'s> Builder<'s> {
+    fn root(&mut self, node: Node<'s>, name: &'s str, kind: Option<&Kind>, prior: i16) {
+        let group = package(package(node.name().unwrap_or_default()));
+        self.index.roots.push(node.id);
+        self.push(None, node, (Owner::Group(group), name), kind, prior);
+    }
+
+    fn push(
+        &mut self,
+        parent: Option<u32>,
+        node: Node<'s>,
+        (owner, name): (Owner<'s>, &'s str),
+        kind: Option<&Kind>,
+        prior: i16,
+    ) {
+        let Index { names, places_of_field, entries, .. } = &mut self.index;
+        let name = *self.names.entry((name, kind.is_some())).or_insert_with(|| {
+            let aliases = kind.into_iter().flat_map(|kind| kind.names().skip(1));
+            names.push(Name::new(name, aliases.map(str::to_lowercase).collect()));
+            names.len() as u32 - 1
+        });
+        let field = *self.fields.entry((owner, name)).or_insert_with(|| {
+            places_of_field.push(0);
+            places_of_field.len() as u32 - 1
+        });
+        places_of_field[field as usize] += 1;
+        entries.push(Entry { parent, name, field, prior });
+        self.nodes.push(node.element());
+    }
+
+    /// Adds everything below these entries, breadth first.
+    fn expand(&mut self, entries: impl IntoIterator<Item = usize>, expanded: &mut HashSet<TypeId>) {
+        let mut next = self.nodes.len();
+        entries.into_iter().for_each(|entry| self.add_fields(entry, expanded));
+        while next < self.nodes.len() {
+            self.add_fields(next, expanded);
+            next += 1;
+        }
+    }
+
+    fn add_fields(&mut self, index: usize, expanded: &mut HashSet<TypeId>) {
+        let (node, entry) = (self.nodes[index], self.index.entries[index]);
+        let mut ancestors =
+            std::iter::successors(entry.parent, |&it| self.index.entries[it as usize].parent);
+        if node.fields().is_empty() || ancestors.any(|it| self.nodes[it as usize].id == node.id) {
+            return;
+        }
+        if !expanded.insert(node.id) && self.nodes.len() > MAX_PATHS {
+            return;
+        }
+        let owner = match node.name() {
+            Some(name) => Owner::Type(package(package(name)), short_name(name)),
+            None => Owner::Field(entry.field),
+        };
+        for field in node.fields() {
+            let cost = match field.name.as_str() {
+                "spec" | "template" | "jobTemplate" | "containers" => 1,
+                "status" | "apiVersion" | "kind" => 14,
+                "metadata" if entry.parent.is_some() => 12,
+                "ephemeralContainers" | "initContainers" => 6,
+                _ => 3,
+            };
+            let prior = entry.prior.saturating_sub(cost);
+            self.push(Some(index as u32), node.at(&field.slot), (owner, &field.name), None, prior);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! How well one word of a query matches one name.
+
+use fuzzy_matcher::FuzzyMatcher;
+use fuzzy_matcher::skim::SkimMatcherV2;
+
+/// The quality of a match with whole words of a name, such as `port` in `containerPort`.
+pub const WHOLE_WORD: u8 = 78;
+
+/// A kind's, type's or field's name, prepared for matching.
+pub struct Name {
+    pub text: String,
+    lower: String,
+    /// A kind's plural and short names.
+    aliases: Vec<String>,
+    /// A bit for each letter that starts a word of the name.
+    starts: u64,
+    alphabet: u64,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Match {
+    /// From 0 (no match) to 100.
+    pub quality: u8,
+    /// A bit for each matched letter.
+    pub letters: u64,
+}
+
+fn alphabet(text: &str) -> u64 {
+    text.bytes().fold(0, |bits, byte| bits | 1 << (byte % 64))
+}
+
+fn bit(index: usize) -> u64 {
+    1_u64.checked_shl(index as u32).unwrap_or(0)
+}
+
+/// The bits of a run of letters. Past the 64th letter of a name, the last bit stands for them.
+fn run(start: usize, length: usize) -> u64 {
+    (start..start + length).fold(0, |bits, index| bits | bit(index.min(63)))
+}
+
+impl Name {
+    pub fn new(text: &str, aliases: Vec<String>) -> Self {
+        let letters: Vec<_> = text.chars().collect();
+        let starts_word = |&index: &usize| {
+            let (before, after) = (letters[index - 1], letters.get(index + 1));
+            // `hostIPC` has two words, and `CSIDriver` too.
+            !before.is_alphanumeric()
+                || letters[index].is_uppercase()
+                    && (!before.is_uppercase() || after.is_some_and(|it| it.is_lowercase()))
+        };
+        let lower = text.to_lowercase();
+        Self {
+            starts: (1..letters.len()).filter(starts_word).fold(1, |bits, index| bits | bit(index)),
+            alphabet: alphabet(&lower),
+            text: text.into(),
+            lower,
+            aliases,
+        }
+    }
+
+    pub fn length(&self) -> u32 {
+        self.lower.len().clamp(1, 64) as u32
+    }
+
+    fn is_boundary(&self, index: usize) -> bool {
+        index == self.lower.len() || self.starts & bit(index) != 0
+    }
+}
+
+/// The words of a query. Indices, as in `[0]` or `/0/`, are no part of any path.
+pub fn split(query: &str) -> Vec<String> {
+    let outside_brackets =
+        query.split('[').map(|part| part.split_once(']').map_or(part, |(_, rest)| rest));
+    let words = outside_brackets.flat_map(|part| part.split(|c: char| !c.is_alphanumeric()));
+    let words = words.filter(|word| !word.chars().all(char::is_numeric));
+    words.map(str::to_lowercase).collect()
+}
+
+/// Cuts a word that runs names together, taking each time the longest piece that starts a name.
+pub fn cut(word: &str, names: &[Name]) -> Vec<String> {
+    const SHORTEST_PIECE: usize = 3;
+    let mut pieces = Vec::new();
+    let mut rest = word;
+    while !rest.is_empty() {
+        let known = names.iter().flat_map(|name| name.aliases.iter().chain([&name.lower]));
+        let shared =
+            |name: &String| name.bytes().zip(rest.bytes()).take_while(|(a, b)| a == b).count();
+        // A whole name is a better piece than a slightly longer part of one.
+        let longest = known
+            .map(|name| (shared(name), name.len()))
+            .max_by_key(|&(shared, all)| shared + 2 * usize::from(shared == all));
+        let halves = longest
+            .filter(|&(length, _)| length >= SHORTEST_PIECE)
+            .and_then(|(length, _)| rest.split_at_checked(length));
+        let (piece, tail) = halves.unwrap_or((rest, ""));
+        pieces.push(piece.into());
+        rest = tail;
+    }
+    pieces
+}
+
+pub struct Word<'q> {
+    text: &'q str,
+    alphabet: u64,
+    matcher: SkimMatcherV2,
+    /// The matcher's score for the word against itself.
+    perfect: i64,
+}
+
+impl<'q> Word<'q> {
+    pub fn new(text: &'q str) -> Self {
+        let matcher = SkimMatcherV2::default().ignore_case();
+        let perfect = matcher.fuzzy_match(text, text).unwrap_or(1).max(1);
+        Self { text, alphabet: alphabet(text), matcher, perfect }
+    }
+
+    pub fn matches(&self, name: &Name) -> Match {
+        if name.lower == self.text || name.aliases.iter().any(|alias| alias == self.text) {
+            return Match { quality: 100, letters: run(0, name.lower.len()) };
+        }
+        let missing = (self.alphabet & !name.alphabet).count_ones();
+        let literal = || self.substring(name).or_else(|| self.scattered(name));
+        let found = [(missing == 0).then(literal).flatten(), self.mistyped(name, missing)];
+        found.into_iter().flatten().max_by_key(|it| it.quality).unwrap_or_default()
+    }
+
+    fn substring(&self, name: &Name) -> Option<Match> {
+        let found = name.lower.match_indices(self.text).map(|(start, _)| {
+            let end = start + self.text.len();
+            let is_plural = name.lower[end..].starts_with('s') && name.is_boundary(end + 1);
+            let quality = match (name.is_boundary(start), name.is_boundary(end) || is_plural) {
+                (true, true) => WHOLE_WORD,
+                (true, false) => 66,
+                (false, _) => 40,
+            };
+            Match {
+                quality: quality + if start == 0 { 8 } else { 0 },
+                letters: run(start, self.text.len()),
+            }
+        });
+        found.max_by_key(|it| it.quality)
+    }
+
+    /// The word's letters in order, with gaps: `ctnrport`, or the initials `tgps`.
+    fn scattered(&self, name: &Name) -> Option<Match> {
+        let (score, indices) = self.matcher.fuzzy_indices(&name.text, self.text)?;
+        let letters = indices.into_iter().fold(0, |bits, index| bits | run(index, 1));
+        let quality = match letters {
+            _ if letters == name.starts => 60,
+            _ => (40 * score / self.perfect).clamp(1, 38) as u8,
+        };
+        Some(Match { quality, letters })
+    }
+
+    /// The word against the name, or its first words, allowing a slip or two.
+    fn mistyped(&self, name: &Name, missing: u32) -> Option<Match> {
+        let length = self.text.len();
+        let slips = match length {
+            0..4 => return None,
+            4..9 => 1,
+            _ => 2,
+        };
+        let ends = (length - slips..=length + slips)
+            .filter(|&end| missing as usize <= slips && name.is_boundary(end));
+        let found = ends.filter_map(|end| {
+            let distance = strsim::osa_distance(self.text, name.lower.get(..end)?);
+            let base = if end == name.lower.len() { 76 } else { 60 };
+            (1..=slips)
+                .contains(&distance)
+                .then(|| Match { quality: base - 12 * distance as u8, letters: run(0, end) })
+        });
+        found.max_by_key(|it| it.quality)
+    }
+}

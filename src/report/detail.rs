@@ -1,0 +1,307 @@
+//! All that the model knows about one place, in plain words.
+
+use ratatui::style::Style;
+
+use super::text::{self, Line, span};
+use super::{prose, theme};
+use crate::query::describe::{Facts, ListRules};
+use crate::query::used_by::Use;
+use crate::schema::model::{OtherKeys, Rules};
+use crate::schema::{Kind, ListRule, Node, Prose, measured, short_name};
+use crate::value::{Value, write};
+
+const LABEL_WIDTH: usize = 9;
+const USES_NAMED: usize = 12;
+
+struct Page {
+    lines: Vec<Line>,
+    width: usize,
+}
+
+pub fn detail(facts: &Facts, uses: &[Use], width: usize) -> Vec<Line> {
+    let mut page = Page { lines: Vec::new(), width };
+    if let Some(kind) = facts.schema.kind_of(facts.place.root).filter(|_| facts.field.is_none()) {
+        page.kind(kind, facts.schema.versions(kind));
+    }
+    page.merging(facts);
+    page.values(facts);
+    page.description(facts);
+    page.gap();
+    if let Some(ty) = facts.node.definition() {
+        page.row("TYPE", facts.schema.node(ty).name().unwrap_or_default(), theme::TYPE);
+    }
+    let mut users: Vec<_> =
+        uses.iter().map(|it| format!("{}.{}", short_name(it.ty), it.field)).collect();
+    users.dedup();
+    if users.len() > USES_NAMED {
+        let more = users.split_off(USES_NAMED).len();
+        users.push(format!("and {more} more"));
+    }
+    page.row("USED BY", &users.join(", "), theme::PLAIN);
+    page.lines.pop_if(|line| line.width() == 0);
+    page.lines
+}
+
+fn listed<'v>(values: impl Iterator<Item = &'v Value>) -> String {
+    values.map(write::inline).collect::<Vec<_>>().join(", ")
+}
+
+impl Page {
+    /// Adds nothing if there is nothing to say.
+    fn row(&mut self, label: &str, body: &str, style: Style) {
+        let label_style = if label.starts_with(' ') { theme::ACCENT } else { theme::HEADING };
+        if !body.is_empty() {
+            let label = span(format!("{label:LABEL_WIDTH$}"), label_style);
+            self.lines.extend(text::wrap(label, body, style, self.width));
+        }
+    }
+
+    fn flag(&mut self, body: &str) {
+        let mark = span("! ", theme::WARNING);
+        self.lines.extend(text::wrap(mark, body, theme::CHANGED, self.width));
+    }
+
+    fn gap(&mut self) {
+        if self.lines.last().is_some_and(|line| line.width() > 0) {
+            self.lines.push(Line::default());
+        }
+    }
+
+    fn kind(&mut self, kind: &Kind, versions: &[Kind]) {
+        let others = versions.iter().filter(|other| other.ty != kind.ty);
+        let others: Vec<_> = others.map(|other| other.version.as_str()).collect();
+        let also = if others.is_empty() {
+            String::new()
+        } else {
+            format!(" (also {})", others.join(", "))
+        };
+        self.row("VERSION", &format!("{}{also}", kind.api_version()), theme::PLAIN);
+        let Some(resource) = &kind.resource else { return };
+        self.row("NAMES", &kind.names().skip(1).collect::<Vec<_>>().join(", "), theme::PLAIN);
+        let scope =
+            resource.namespaced.map(|it| if it { "in a namespace" } else { "cluster-wide" });
+        self.row("SCOPE", scope.unwrap_or_default(), theme::PLAIN);
+        if resource.has_status {
+            self.row("STATUS", "written only through its own subresource", theme::PLAIN);
+        }
+        if !resource.served {
+            self.flag("This version is not served.");
+        }
+        if let Some(warning) = &resource.deprecation {
+            self.flag(&format!("This version is deprecated. {warning}"));
+        }
+    }
+
+    fn merging(&mut self, facts: &Facts) {
+        for (depth, layer) in facts.node.layers().enumerate() {
+            match facts.rules_of(layer) {
+                Some(rules) => self.list(rules, facts.schema.is_custom(facts.place.root)),
+                None if layer.is_missing() => {
+                    self.flag("The schema refers to this type, but never defines it.")
+                }
+                None if layer.is_map()
+                    && (depth == 0 && facts.field.is_some() || layer.is_atomic_map()) =>
+                {
+                    self.map(layer)
+                }
+                None => {}
+            }
+            if layer.patch_strategy().is_some_and(|it| it.retain_keys) {
+                self.row(" keys", "Client-side apply also clears the keys that the file does not state (retainKeys).", theme::PLAIN);
+            }
+        }
+        let is_container = facts.node.is_list() || facts.node.is_map();
+        if let Some(ancestor) = facts.atomic_ancestor().filter(|_| is_container) {
+            let name = Facts::at(facts.schema, ancestor).name();
+            self.row(
+                " but",
+                &format!("It is inside `{name}`, which server-side apply replaces whole."),
+                theme::PLAIN,
+            );
+        }
+        if facts.is_key() {
+            self.row(
+                "KEY",
+                "It identifies the item: a new value makes another item.",
+                theme::PLAIN,
+            );
+        }
+        if facts.is_cycle() {
+            self.row(
+                "CYCLE",
+                "This type already stands above, so its fields repeat.",
+                theme::PLAIN,
+            );
+        }
+    }
+
+    fn list(&mut self, rules: ListRules, is_custom: bool) {
+        let keys = |rule: ListRule| rule.keys().join(" + ");
+        let (name, apply) = match rules.apply {
+            ListRule::Atomic => {
+                ("atomic".into(), "replaces the whole list, which has one owner".into())
+            }
+            ListRule::Set => {
+                ("a set".into(), "merges by value; each value has its own owner".into())
+            }
+            keyed => (
+                format!("a map, keyed by {}", keys(keyed)),
+                format!("merges items by {}; each has its own owner", keys(keyed)),
+            ),
+        };
+        let patch = match rules.patch {
+            None => "This source does not say what a patch or client-side apply does.".into(),
+            Some(ListRule::Atomic) => {
+                "A patch or client-side apply replaces the whole list.".into()
+            }
+            Some(ListRule::Set) => "A patch or client-side apply merges by value.".into(),
+            Some(keyed) => {
+                let alone = if rules.apply.keys().len() > 1 { " alone" } else { "" };
+                format!("A patch or client-side apply merges items by {}{alone}.", keys(keyed))
+            }
+        };
+        let (name, apply): (String, String) = (name, apply);
+        self.row("LIST", &name, theme::RULE);
+        self.row(" apply", &format!("Server-side apply {apply}."), theme::PLAIN);
+        self.row(" patch", &patch, theme::PLAIN);
+        let Some(patch) = rules.patch.filter(|_| rules.differ()) else { return };
+        self.flag(&match (rules.apply, patch) {
+            (_, ListRule::Atomic) if is_custom => {
+                "The two differ: a patch never merges a custom resource's lists, so it drops items that server-side apply keeps.".into()
+            }
+            (_, ListRule::Atomic) => "The two differ: a patch drops items that server-side apply keeps.".into(),
+            (ListRule::Atomic, _) => "The two differ: server-side apply drops items that a patch keeps.".into(),
+            _ => format!("The two differ: items that share their {} are separate to server-side apply, and one to a patch.", keys(patch)),
+        });
+    }
+
+    fn map(&mut self, node: Node) {
+        let is_struct = node.map().is_some_and(|map| !map.fields.is_empty());
+        let (label, part) = if is_struct { ("STRUCT", "field") } else { ("MAP", "key") };
+        if !node.is_atomic_map() {
+            self.row(
+                label,
+                &format!("granular: each {part} merges and is owned by itself"),
+                theme::PLAIN,
+            );
+        } else {
+            self.row(label, "atomic", theme::RULE);
+            self.row(
+                " apply",
+                "Server-side apply replaces it whole, and it has one owner.",
+                theme::PLAIN,
+            );
+        }
+        if node.patch_strategy().is_some_and(|it| it.replace) {
+            self.row(" patch", "A patch or client-side apply replaces it whole.", theme::PLAIN);
+        } else if node.is_atomic_map() {
+            self.row(
+                " patch",
+                &format!("A patch or client-side apply merges it {part} by {part}."),
+                theme::PLAIN,
+            );
+        }
+    }
+
+    fn values(&mut self, facts: &Facts) {
+        if facts.is_required() {
+            self.row("REQUIRED", "yes", theme::PLAIN);
+        }
+        if let Some(default) = facts.default() {
+            let condition = default.condition.map(|it| format!(", when {it}"));
+            self.row(
+                "DEFAULT",
+                &(write::inline(default.value) + &condition.unwrap_or_default()),
+                theme::GOOD,
+            );
+        }
+        if facts.node.is_nullable() {
+            self.row("NULL", "allowed", theme::PLAIN);
+        }
+        for (depth, layer) in facts.node.layers().enumerate() {
+            self.rules(layer.rules(), if depth == 0 { "" } else { "each: " });
+            if let Some(default) =
+                layer.default().filter(|it| depth > 0 && !crate::value::is_zero(it))
+            {
+                self.row("DEFAULT", &format!("each: {}", write::inline(default)), theme::GOOD);
+            }
+        }
+        let map = facts.node.element().map();
+        for union in map.iter().flat_map(|map| &map.unions) {
+            let chooser = union.discriminator.as_ref().map(|it| format!(", as {it} says"));
+            self.row(
+                "UNION",
+                &format!(
+                    "at most one of {}{}",
+                    union.fields.join(", "),
+                    chooser.unwrap_or_default()
+                ),
+                theme::PLAIN,
+            );
+        }
+        if let Some(OtherKeys::Declared(slot)) =
+            map.filter(|map| !map.fields.is_empty()).map(|map| &map.other_keys)
+        {
+            self.row(
+                "OTHERS",
+                &format!("other keys hold {}", facts.node.at(slot).label()),
+                theme::PLAIN,
+            );
+        }
+        if facts.behaviour().is_some_and(|it| it.dropped) {
+            self.flag(&format!(
+                "Its feature gate is off by default in {}, so the server discards it.",
+                measured::RELEASE
+            ));
+        }
+    }
+
+    fn rules(&mut self, rules: &Rules, prefix: &str) {
+        let mut row = |label, body: String, style| {
+            if !body.is_empty() {
+                self.row(label, &format!("{prefix}{body}"), style);
+            }
+        };
+        let bounds: Vec<_> =
+            rules.bounds.iter().map(|&(bound, limit)| bound.phrase(limit)).collect();
+        row("ENUM", listed(rules.allowed.iter().map(|it| &it.0)), theme::GOOD);
+        row("BOUNDS", bounds.join(", "), theme::PLAIN);
+        row("PATTERN", rules.pattern.clone().unwrap_or_default(), theme::CODE);
+        row("FORMAT", rules.format.clone().unwrap_or_default(), theme::PLAIN);
+        for choice in &rules.choices {
+            row("SATISFY", choice.phrase(), theme::PLAIN);
+        }
+        if rules.embedded {
+            row(
+                "EMBEDS",
+                "a whole object, with apiVersion, kind and metadata".into(),
+                theme::PLAIN,
+            );
+        }
+        if rules.preserves_unknown {
+            row("OTHERS", "unknown fields are kept".into(), theme::PLAIN);
+        }
+        for cel in &rules.cel {
+            let rule = cel.rule.split_whitespace().collect::<Vec<_>>().join(" ");
+            self.row("CEL", &format!("{prefix}{rule}"), theme::CODE);
+            self.row(" else", cel.message.as_deref().unwrap_or_default().trim(), theme::PLAIN);
+        }
+    }
+
+    fn description(&mut self, facts: &Facts) {
+        let own = facts.prose();
+        let of_type = facts.type_prose().filter(|it| own.is_some_and(|own| own.text != it.text));
+        self.gap();
+        if own.is_none() {
+            self.lines.push(text::line("No description.", theme::FAINT));
+        }
+        for Prose { text, .. } in own.into_iter().chain(of_type) {
+            self.gap();
+            self.lines.extend(prose::reflow(text, self.width));
+        }
+        if let Some(release) = own.into_iter().chain(of_type).find_map(|it| it.borrowed_from) {
+            let note = format!("(Description borrowed from Kubernetes {release}.)");
+            self.lines.extend(text::paragraph(&note, theme::FAINT, self.width));
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! Data as styled lines, which both the commands and the screens show.
+
+pub mod contrast;
+pub mod detail;
+pub mod field;
+pub mod preview;
+mod prose;
+pub mod text;
+pub mod theme;

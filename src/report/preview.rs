@@ -1,0 +1,174 @@
+//! A preview: its verdict, its diff, and its warnings.
+
+use ratatui::style::Style;
+
+use super::text::{self, Line, Span, count, span};
+use super::theme;
+use crate::fieldpath;
+use crate::merge::explain::{Mark, Row, Shown, fold, ways_out};
+use crate::merge::{Mode, Outcome, Preview};
+
+pub const MASK: &str = "••••••";
+
+/// Whether a Secret's values are shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Secrets {
+    Masked,
+    Shown,
+}
+
+pub fn outcome(outcome: Outcome) -> Span {
+    let style = if outcome == Outcome::Applied { theme::GOOD } else { theme::BAD };
+    span(outcome.name(), style.bold())
+}
+
+/// `server-side apply by ci, forced`.
+pub fn method(preview: &Preview) -> String {
+    let options = &preview.options;
+    let mut method = options.mode.title().to_owned();
+    if options.mode != Mode::Structured {
+        method += &format!(" by {}", options.manager_name(preview.creates));
+    }
+    method.extend(options.subresource.map(|it| format!(" to {}", it.name())));
+    method.extend((options.force && options.mode == Mode::ServerSide).then_some(", forced"));
+    method.extend((options.migrate && options.mode == Mode::ServerSide).then_some(", migrating"));
+    method
+}
+
+/// `2 changes, 1 warning`.
+pub fn tally(preview: &Preview) -> String {
+    let mut tally = match (preview.outcome, preview.explanation.changes.len()) {
+        (Outcome::Conflict, _) => count(preview.conflicts.len(), "field") + " contested",
+        (Outcome::Invalid, _) => count(preview.errors.len(), "error"),
+        _ if preview.creates => "created".into(),
+        (_, 0) => "no change".into(),
+        (_, changes) => count(changes, "change"),
+    };
+    let warnings = preview.explanation.warnings.len();
+    tally.extend((warnings > 0).then(|| format!(", {}", count(warnings, "warning"))));
+    tally
+}
+
+/// The summary line of one object.
+pub fn summary(preview: &Preview) -> Line {
+    Line::from(vec![
+        span(format!("{}: ", preview.target), theme::STRONG),
+        outcome(preview.outcome),
+        span(format!(", {}", tally(preview)), theme::PLAIN),
+        span(format!(" ({})", method(preview)), theme::FAINT),
+    ])
+}
+
+fn look(mark: Mark) -> (&'static str, Style) {
+    match mark {
+        Mark::Same => ("  ", theme::PLAIN),
+        Mark::Added => ("+ ", theme::GOOD),
+        Mark::Removed => ("- ", theme::BAD),
+        Mark::Modified => ("~ ", theme::CHANGED),
+        Mark::Conflict => ("✗ ", theme::ALARM),
+    }
+}
+
+/// One row as YAML.
+pub fn yaml(row: &Row, secrets: Secrets) -> Line {
+    let style = look(row.mark).1;
+    let shown = |value: &str| {
+        if row.is_secret && secrets == Secrets::Masked { MASK.to_owned() } else { value.into() }
+    };
+    let mut line = text::line(&row.lead, if row.mark == Mark::Same { theme::TYPE } else { style });
+    line.extend(row.old.iter().map(|old| span(format!(" {} →", shown(old)), style)));
+    line.extend((!row.value.is_empty()).then(|| span(format!(" {}", shown(&row.value)), style)));
+    line
+}
+
+/// One row of a diff, behind its sign.
+pub fn diff_row(row: &Row, secrets: Secrets) -> Line {
+    let (sign, style) = look(row.mark);
+    [span(sign, style)].into_iter().chain(yaml(row, secrets).spans).collect()
+}
+
+pub fn fold_row(rows: &[Row]) -> Line {
+    let indent = rows.iter().map(|row| row.lead.len() - row.lead.trim_start().len()).min();
+    let label =
+        format!("  {:1$}⋯ {2}", "", indent.unwrap_or(0), count(rows.len(), "unchanged line"));
+    text::line(label, theme::FAINT)
+}
+
+/// Errors, conflicts and warnings: what the user has to act on.
+pub fn findings(preview: &Preview, width: usize) -> Vec<Line> {
+    let mut lines = Vec::new();
+    let mut add = |label: &str, style, body: String| {
+        lines.extend(text::wrap(span(label, style), &body, theme::PLAIN, width));
+    };
+    for error in &preview.errors {
+        add("✗ ", theme::ALARM, error.to_string());
+    }
+    for same in preview.conflicts.chunk_by(|left, right| left.manager == right.manager) {
+        let fields: Vec<_> = same.iter().map(|it| fieldpath::show(&it.path)).collect();
+        let owner = same[0].manager.to_string();
+        add(
+            "✗ ",
+            theme::ALARM,
+            format!("Conflict with {owner} on {}. {}", fields.join(", "), ways_out(&owner)),
+        );
+    }
+    for warning in &preview.explanation.warnings {
+        let (code, path) = (warning.code.name(), fieldpath::show(&warning.path));
+        add("! ", theme::WARNING, format!("{code}: {path}: {}", warning.message));
+    }
+    lines
+}
+
+/// The whole preview, as the `preview` command prints it.
+pub fn report(preview: &Preview, secrets: Secrets, width: usize) -> Vec<Line> {
+    let rows = &preview.explanation.rows;
+    let mut lines = vec![summary(preview)];
+    let mut told = "";
+    let shown = if rows.iter().any(Row::is_notable) { fold(rows) } else { Vec::new() };
+    for part in shown {
+        let Shown::Row(index) = part else {
+            lines.push(fold_row(&rows[part.rows()]));
+            continue;
+        };
+        let row = &rows[index];
+        let mut line = diff_row(row, secrets);
+        // In a new object every line is new, and only the server's own need a word.
+        let needs_sentence =
+            !preview.creates && matches!(row.mark, Mark::Added | Mark::Removed | Mark::Modified);
+        line.extend((!row.tag.is_empty()).then(|| span(format!("  # {}", row.tag), theme::FAINT)));
+        lines.push(line);
+        if needs_sentence && row.why != told {
+            let indent = row.lead.len() - row.lead.trim_start().len();
+            let label = span(format!("  {:1$}↳ ", "", indent.min(width / 3)), theme::FAINT);
+            lines.extend(text::wrap(label, &row.why, theme::FAINT, width));
+            told = &row.why;
+        }
+    }
+    lines.extend(findings(preview, width));
+    lines
+}
+
+/// An object's rows with their managers in a margin of at most `margin` columns.
+pub fn owned_rows(rows: &[Row], secrets: Secrets, margin: usize) -> Vec<Line> {
+    let mut managers: Vec<&String> = rows.iter().flat_map(|row| &row.owners).collect();
+    managers.sort();
+    managers.dedup();
+    let owners = |row: &Row| -> Line {
+        let name = |(index, name): (usize, &String)| {
+            let colour = managers.binary_search(&name).unwrap_or(0) % theme::MANAGERS.len();
+            span(format!("{}{name}", if index > 0 { ", " } else { "" }), theme::MANAGERS[colour])
+        };
+        row.owners.iter().enumerate().map(name).collect()
+    };
+    let owners: Vec<_> = rows.iter().map(owners).collect();
+    let margin = owners.iter().map(Line::width).max().unwrap_or(0).min(margin);
+    let line = |(row, owners): (&Row, Line)| {
+        let gap = text::spaces(if margin > 0 { 2 } else { 0 });
+        text::cell(owners, margin)
+            .into_iter()
+            .chain([gap])
+            .chain(yaml(row, secrets).spans)
+            .collect()
+    };
+    rows.iter().zip(owners).map(line).collect()
+}

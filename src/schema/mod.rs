@@ -1,0 +1,117 @@
+//! The immutable type graph, and the ways to find things in it.
+
+pub mod descriptions;
+mod lookup;
+pub mod measured;
+pub mod model;
+mod node;
+pub mod path;
+mod phrases;
+mod place;
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+pub use lookup::{Found, LookupError, nearest};
+pub use model::{Graph, Kind, TypeId};
+pub use node::{ListRule, Node};
+pub use path::Pick;
+pub use place::{Place, Prose};
+
+/// A graph that is ready to be queried.
+#[derive(Debug)]
+pub struct Schema {
+    graph: Graph,
+    /// Where the types came from, for the screen's header.
+    pub title: String,
+    /// Whether the descriptions of `k8s-openapi` were written for these very types.
+    pub matches_descriptions: bool,
+    kind_by_type: HashMap<TypeId, usize>,
+}
+
+impl Schema {
+    pub fn new(mut graph: Graph, title: String) -> Self {
+        graph.kinds.sort_by(|left, right| preference(left).cmp(&preference(right)));
+        let kinds = graph.kinds.iter().enumerate();
+        Self {
+            kind_by_type: kinds.map(|(index, kind)| (kind.ty, index)).collect(),
+            matches_descriptions: false,
+            title,
+            graph,
+        }
+    }
+
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// Every version of every kind: by group, then by name, the preferred version first.
+    pub fn kinds(&self) -> &[Kind] {
+        &self.graph.kinds
+    }
+
+    /// The kinds, each as the run of its versions.
+    pub fn kind_families(&self) -> impl Iterator<Item = &[Kind]> {
+        (self.kinds()).chunk_by(|left, right| left.name == right.name && left.group == right.group)
+    }
+
+    /// All versions of this kind, the preferred one first.
+    pub fn versions(&self, kind: &Kind) -> &[Kind] {
+        let same = |family: &&[Kind]| family[0].name == kind.name && family[0].group == kind.group;
+        self.kind_families().find(same).unwrap_or_default()
+    }
+
+    pub fn kind_of(&self, ty: TypeId) -> Option<&Kind> {
+        (self.kind_by_type.get(&ty)).map(|&index| &self.graph.kinds[index])
+    }
+
+    /// The type's kind, if its objects have names: a `PodList` is a kind, but nothing stores one.
+    pub fn stored_kind(&self, ty: TypeId) -> Option<&Kind> {
+        self.node(ty).field("metadata")?.child("name")?;
+        self.kind_of(ty)
+    }
+
+    /// The kind that a manifest names.
+    pub fn kind(&self, api_version: &str, name: &str) -> Option<&Kind> {
+        (self.kinds().iter()).find(|kind| kind.name == name && kind.api_version() == api_version)
+    }
+
+    /// Every type that has a name, with its full name.
+    pub fn named_types(&self) -> impl Iterator<Item = (TypeId, &str)> {
+        (self.graph.types()).filter_map(|(id, ty)| Some((id, ty.name.as_deref()?)))
+    }
+
+    pub fn node(&self, ty: TypeId) -> Node<'_> {
+        Node::root(&self.graph, ty)
+    }
+}
+
+fn preference(kind: &Kind) -> impl Ord {
+    let served = (kind.resource.as_ref()).is_none_or(|resource| resource.served);
+    let group = (kind.custom, &kind.group);
+    (group, &kind.name, !served, version_rank(&kind.version))
+}
+
+/// Kubernetes' order of versions, best first: stable, beta, alpha, and within each the newest.
+pub fn version_rank(version: &str) -> (u8, Reverse<(u32, u32)>) {
+    let parse = || {
+        let rest = version.strip_prefix('v')?;
+        let (stage, (major, minor)) = match (rest.split_once("beta"), rest.split_once("alpha")) {
+            (Some(parts), _) => (1, parts),
+            (_, Some(parts)) => (2, parts),
+            _ => (0, (rest, "0")),
+        };
+        Some((stage, Reverse((major.parse().ok()?, minor.parse().ok()?))))
+    };
+    parse().unwrap_or((3, Reverse((0, 0))))
+}
+
+/// The last part of a full type name.
+pub fn short_name(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
+}
+
+/// The part of a full type name before the short name. It usually ends with a version.
+pub fn package(name: &str) -> &str {
+    name.rsplit_once('.').map_or("", |(package, _)| package)
+}

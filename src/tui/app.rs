@@ -1,0 +1,211 @@
+//! The stack of screens, between a header and a footer. It knows no terminal.
+
+use std::sync::Arc;
+
+use crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
+};
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Position, Rect};
+use tui_input::InputRequest;
+use tui_input::backend::crossterm::to_input_request;
+
+use super::action::{Action, Clip, Command, Effect, Job};
+use super::keymap::{self, Scope};
+use super::screens::{CopyMenu, Explore, Help, PlainText, Samples, Screen, Search, Workbench};
+use crate::clipboard::Route;
+use crate::merge::session::Session;
+use crate::report::preview::Secrets;
+use crate::report::text::{self, Line, span};
+use crate::report::theme;
+use crate::schema::{Place, Schema};
+
+const WHEEL_LINES: isize = 3;
+
+pub struct App {
+    /// Never empty: the first is the tree.
+    screens: Vec<Box<dyn Screen>>,
+    status: Option<String>,
+}
+
+impl App {
+    pub fn new(schema: Arc<Schema>, place: Option<Place>) -> Self {
+        let screens: Vec<Box<dyn Screen>> = vec![Box::new(Explore::new(schema, place, false))];
+        Self { screens, status: None }
+    }
+
+    pub fn open_workbench(&mut self, session: Session, secrets: Secrets, all_modes: bool) {
+        self.open(Workbench::new(session, secrets, all_modes));
+    }
+
+    fn open(&mut self, screen: impl Screen + 'static) {
+        self.screens.push(Box::new(screen));
+    }
+
+    fn leave(&mut self) {
+        self.screens.truncate((self.screens.len() - 1).max(1));
+    }
+
+    fn top(&self) -> &dyn Screen {
+        &*self.screens[self.screens.len() - 1]
+    }
+
+    pub fn wants_mouse(&self) -> bool {
+        self.top().wants_mouse()
+    }
+
+    pub fn handle(&mut self, event: Event) -> Option<Job> {
+        let scope = self.top().scope();
+        let action = match &event {
+            Event::Key(key) if key.kind == KeyEventKind::Release => return None,
+            // Esc and the key after it arrive as one when they are typed fast, or over a slow link.
+            Event::Key(KeyEvent { code: code @ KeyCode::Char(_), modifiers, .. })
+                if modifiers.contains(KeyModifiers::ALT) =>
+            {
+                self.handle(Event::Key(KeyCode::Esc.into()));
+                return self
+                    .handle(Event::Key(KeyEvent::new(*code, *modifiers - KeyModifiers::ALT)));
+            }
+            Event::Key(key) => match keymap::command(scope, *key) {
+                Some(command) => Action::Do(command),
+                None if scope == Scope::Search => Action::Type(to_input_request(&event)?),
+                None => return None,
+            },
+            Event::Paste(text) => {
+                let letters = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
+                letters.for_each(|c| drop(self.act(Action::Type(InputRequest::InsertChar(c)))));
+                return None;
+            }
+            Event::Mouse(mouse) => match (mouse.kind, Position::new(mouse.column, mouse.row)) {
+                (MouseEventKind::Down(MouseButton::Left), at) => Action::Click(at),
+                (MouseEventKind::ScrollDown, at) => Action::Wheel(at, WHEEL_LINES),
+                (MouseEventKind::ScrollUp, at) => Action::Wheel(at, -WHEEL_LINES),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        self.status = None;
+        self.act(action)
+    }
+
+    pub fn act(&mut self, action: Action) -> Option<Job> {
+        let scope = self.top().scope();
+        let effect = match action {
+            Action::Do(Command::Quit) => Effect::Run(Job::Quit),
+            Action::Do(Command::Suspend) => Effect::Run(Job::Suspend),
+            Action::Do(Command::Help) if scope == Scope::Anywhere => Effect::Leave,
+            Action::Do(Command::Help) => {
+                self.open(Help::new(scope));
+                Effect::None
+            }
+            action => self.screens.last_mut()?.act(action),
+        };
+        self.carry_out(effect)
+    }
+
+    /// Tells every screen, also those that are covered.
+    pub fn broadcast(&mut self, action: &Action) {
+        for screen in &mut self.screens {
+            if let Effect::Say(text) = screen.act(action.clone()) {
+                self.status = Some(text);
+            }
+        }
+    }
+
+    pub fn carry_out(&mut self, effect: Effect) -> Option<Job> {
+        if self.top().is_overlay() && !matches!(effect, Effect::None | Effect::Leave) {
+            self.leave();
+        }
+        match effect {
+            Effect::None => {}
+            Effect::Say(text) => self.status = Some(text),
+            Effect::Leave => self.leave(),
+            Effect::LeaveAt(place) => {
+                self.leave();
+                return self.act(Action::Reveal(place));
+            }
+            Effect::Visit(schema, place) => self.open(Explore::new(schema, Some(place), true)),
+            Effect::Search(schema, index) => self.open(Search::new(schema, index)),
+            Effect::Samples => {
+                let below = self.screens.len().saturating_sub(2);
+                match self.screens[below].name() == Samples::NAME {
+                    true => self.leave(),
+                    false => self.open(Samples::new()),
+                }
+            }
+            Effect::Play(schema, story) => {
+                let session = Session::of_story(schema, story, jiff::Timestamp::now());
+                self.open_workbench(session, Secrets::Masked, false);
+            }
+            Effect::OfferCopies(clips) => self.open(CopyMenu::new(clips)),
+            Effect::ShowText(clip) => self.open(PlainText::new(clip.text)),
+            Effect::Run(job) => return Some(job),
+        }
+        None
+    }
+
+    pub fn copied(&mut self, clip: Clip, route: Option<Route>) {
+        let size = text::count(clip.text.lines().count(), "line");
+        self.status = Some(match route {
+            Some(route @ Route::Desktop) => {
+                format!("Copied {} ({size}) {}.", clip.what, route.phrase())
+            }
+            // Whether the terminal took it cannot be known.
+            Some(route) => {
+                format!("Copied {} {}. Not there? Y, then s.", clip.what, route.phrase())
+            }
+            None => {
+                self.open(PlainText::new(clip.text));
+                "No clipboard is within reach: select the text by hand. Esc goes back.".into()
+            }
+        });
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame) {
+        let rows = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)];
+        let [header, body, footer] = Layout::vertical(rows).areas(frame.area());
+        let base = self.screens.iter().rposition(|it| !it.is_overlay()).unwrap_or(0);
+        self.draw_header(frame, header, base);
+        for screen in &mut self.screens[base..] {
+            screen.draw(frame, body);
+        }
+        let width = usize::from(footer.width);
+        let line = match &self.status {
+            Some(status) => text::line(format!(" {status}"), theme::STRONG),
+            None => self.footer(width),
+        };
+        frame.render_widget(text::clip(line, width), footer);
+    }
+
+    fn draw_header(&self, frame: &mut Frame, area: Rect, base: usize) {
+        let name = span(format!("{} ", self.screens[base].name()), theme::HEADING);
+        let subject = self.screens[..=base].iter().rev().find_map(|it| it.subject());
+        let title = vec![
+            span(" fieldguide ", theme::HEADING.reversed()),
+            span(format!(" {}", subject.unwrap_or_default()), theme::PLAIN),
+        ];
+        let mut spans = text::cell(title, usize::from(area.width).saturating_sub(name.width()));
+        spans.push(name);
+        frame.render_widget(Line::from(spans), area);
+    }
+
+    /// As many of the screen's keys as fit, and always the way to the rest.
+    fn footer(&self, width: usize) -> Line {
+        let scope = self.top().scope();
+        let hint = |(command, label): (Command, &str)| -> Line {
+            let key = span(format!(" {}", keymap::key(scope, command)), theme::HEADING);
+            vec![key, span(format!(" {label} "), theme::PLAIN)].into()
+        };
+        let help =
+            matches!(scope, Scope::Tree | Scope::Merge).then(|| hint((Command::Help, "help")));
+        let room = width.saturating_sub(help.as_ref().map_or(0, Line::width));
+        let mut line = Line::default();
+        for hint in self.top().hints().into_iter().map(hint) {
+            if line.width() + hint.width() <= room {
+                line.extend(hint.spans);
+            }
+        }
+        line.extend(help.into_iter().flatten());
+        line
+    }
+}

@@ -1,0 +1,145 @@
+//! Everything that waits does so on a thread of its own, and reports to the loop.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::Duration;
+
+use crossterm::event::{self, Event, MouseEvent, MouseEventKind};
+use notify::Watcher;
+
+use super::action::Clip;
+use crate::clipboard::{self, Route};
+use crate::merge::session::Side;
+use crate::value::{Input, ReadError};
+
+/// An editor saves in several steps. The file is read once they have stopped for this long.
+const SAVE_SETTLES: Duration = Duration::from_millis(40);
+
+pub enum Message {
+    /// All that was typed so far. No more is read until `read_on`.
+    Input(io::Result<Vec<Event>>),
+    Copied {
+        number: u64,
+        clip: Clip,
+        route: Option<Route>,
+    },
+    FileChanged(Side, Result<Input, ReadError>),
+    Terminated,
+}
+
+pub struct Jobs {
+    sender: Sender<Message>,
+    messages: Receiver<Message>,
+    read_on: Sender<()>,
+    latest_copy: u64,
+    /// Set while an editor has the terminal, and Ctrl-c is meant for it.
+    in_background: Arc<AtomicBool>,
+    watcher: Option<notify::RecommendedWatcher>,
+}
+
+impl Jobs {
+    pub fn start() -> io::Result<Self> {
+        let (sender, messages) = mpsc::channel();
+        let (read_on, permission) = mpsc::channel();
+        let (input, in_background) = (sender.clone(), Arc::default());
+        // It waits for leave to go on, so that it never takes keys that are meant for an editor.
+        thread::spawn(move || {
+            while permission.recv().is_ok() && input.send(Message::Input(read_events())).is_ok() {}
+        });
+        #[cfg(unix)]
+        forward_signals(sender.clone(), Arc::clone(&in_background))?;
+        Ok(Self { sender, messages, read_on, latest_copy: 0, in_background, watcher: None })
+    }
+
+    /// Waits for the next message. Of several copies, only the latest reports.
+    pub fn next(&self) -> Message {
+        let is_stale = |message: &Message| matches!(message, Message::Copied { number, .. } if *number != self.latest_copy);
+        self.messages.iter().find(|message| !is_stale(message)).unwrap_or(Message::Terminated)
+    }
+
+    pub fn read_on(&self) {
+        let _ = self.read_on.send(());
+    }
+
+    pub fn while_in_background<T>(&self, run: impl FnOnce() -> T) -> T {
+        self.in_background.store(true, Ordering::SeqCst);
+        let result = run();
+        self.in_background.store(false, Ordering::SeqCst);
+        result
+    }
+
+    pub fn copy(&mut self, clip: Clip) {
+        self.latest_copy += 1;
+        let (sender, number) = (self.sender.clone(), self.latest_copy);
+        thread::spawn(move || {
+            let route = clipboard::copy(&clip.text);
+            sender.send(Message::Copied { number, clip, route })
+        });
+    }
+
+    /// Watches the files' folders, because many editors save by replacing the file.
+    pub fn watch(&mut self, files: Vec<(Side, PathBuf)>) -> notify::Result<()> {
+        let (changes, changed) = mpsc::channel::<notify::Result<notify::Event>>();
+        let watcher = self.watcher.insert(notify::recommended_watcher(changes)?);
+        let mut watched = Vec::new();
+        for (side, file) in files {
+            let real = file.canonicalize()?;
+            watcher.watch(
+                real.parent().unwrap_or(Path::new("/")),
+                notify::RecursiveMode::NonRecursive,
+            )?;
+            watched.push((side, file, real));
+        }
+        let sender = self.sender.clone();
+        thread::spawn(move || {
+            while let Ok(first) = changed.recv() {
+                let rest = std::iter::from_fn(|| changed.recv_timeout(SAVE_SETTLES).ok());
+                let events = [first].into_iter().chain(rest.take(100)).flatten();
+                let paths: Vec<_> =
+                    events.filter(|it| !it.kind.is_access()).flat_map(|it| it.paths).collect();
+                for (side, file, _) in watched.iter().filter(|(.., real)| paths.contains(real)) {
+                    let _ = sender.send(Message::FileChanged(*side, Input::read(file)));
+                }
+            }
+        });
+        Ok(())
+    }
+}
+
+/// Waits for one event that matters, and adds those that are already there.
+fn read_events() -> io::Result<Vec<Event>> {
+    let mut events = Vec::new();
+    while events.is_empty() || event::poll(Duration::ZERO)? {
+        match event::read()? {
+            Event::Mouse(MouseEvent {
+                kind: MouseEventKind::Moved | MouseEventKind::Drag(_),
+                ..
+            }) => {}
+            event => events.push(event),
+        }
+    }
+    Ok(events)
+}
+
+#[cfg(unix)]
+fn forward_signals(sender: Sender<Message>, in_background: Arc<AtomicBool>) -> io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    thread::spawn(move || {
+        let is_for_editor =
+            |signal| matches!(signal, SIGINT | SIGQUIT) && in_background.load(Ordering::SeqCst);
+        signals.forever().find(|&signal| !is_for_editor(signal));
+        sender.send(Message::Terminated)
+    });
+    Ok(())
+}
+
+/// Stops the process until the shell continues it.
+pub fn suspend() {
+    #[cfg(unix)]
+    let _ = signal_hook::low_level::raise(signal_hook::consts::SIGTSTP);
+}

@@ -1,0 +1,153 @@
+//! The one table of keys. It drives dispatch, the footer, the help screen and the manual.
+
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+use super::action::Command::{self, *};
+use super::action::Motion::*;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    /// Wherever letters are not text.
+    Anywhere,
+    Tree,
+    Search,
+    Merge,
+    Menu,
+}
+
+impl Scope {
+    pub const ALL: [Self; 5] = [Self::Tree, Self::Search, Self::Merge, Self::Menu, Self::Anywhere];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Anywhere => "Anywhere",
+            Self::Tree => "The tree",
+            Self::Search => "Search",
+            Self::Merge => "The merge screen",
+            Self::Menu => "Menus",
+        }
+    }
+}
+
+pub struct Binding {
+    pub scope: Scope,
+    /// Separated by spaces. The footer shows the first.
+    pub keys: &'static str,
+    pub command: Command,
+    pub help: &'static str,
+}
+
+const fn bind(scope: Scope, keys: &'static str, command: Command, help: &'static str) -> Binding {
+    Binding { scope, keys, command, help }
+}
+
+#[rustfmt::skip]
+pub static BINDINGS: &[Binding] = &[
+    bind(Scope::Tree, "→ l", Open, "open, or go to the first field"),
+    bind(Scope::Tree, "← h", Close, "close, or go to the parent"),
+    bind(Scope::Tree, "Enter", Choose, "open or close"),
+    bind(Scope::Tree, "/", Search, "search kinds, types and fields"),
+    bind(Scope::Tree, "y", Copy, "copy a YAML snippet"),
+    bind(Scope::Tree, "Y", CopyOther, "copy as a path, JSONPath, command or description"),
+    bind(Scope::Tree, "m", Merge, "merge: a list's worked example, else the samples"),
+    bind(Scope::Tree, "M", Samples, "merge: the samples"),
+    bind(Scope::Tree, "d", Definition, "go to the definition of the field's type"),
+    bind(Scope::Tree, "[ Backspace", Back, "back to where you were before a jump"),
+    bind(Scope::Tree, "]", Forward, "forward again"),
+    bind(Scope::Tree, "v", NextVersion, "the kind's next API version, in place"),
+    bind(Scope::Tree, "t", SwitchView, "switch between kinds and all named types"),
+    bind(Scope::Tree, "Tab", NextPane, "switch between the tree and the details"),
+    bind(Scope::Tree, "J", ScrollDetailDown, "scroll the details down"),
+    bind(Scope::Tree, "K", ScrollDetailUp, "scroll the details up"),
+
+    bind(Scope::Search, "↓ Ctrl-n", Move(Down), "next hit"),
+    bind(Scope::Search, "↑ Ctrl-p", Move(Up), "previous hit"),
+    bind(Scope::Search, "Enter", Choose, "reveal the hit in the tree"),
+    bind(Scope::Search, "Tab", OtherPlaces, "the other places of the field, and back"),
+    bind(Scope::Search, "PgDn", ScrollDetailDown, "scroll the details down"),
+    bind(Scope::Search, "PgUp", ScrollDetailUp, "scroll the details up"),
+    bind(Scope::Search, "Esc", Leave, "back to where you were"),
+    bind(Scope::Search, "Ctrl-c", Quit, "quit"),
+
+    bind(Scope::Merge, "f", Force, "force conflicts, or stop forcing"),
+    bind(Scope::Merge, "a", NextMode, "send the change as the next mode"),
+    bind(Scope::Merge, "A", AllModes, "all modes side by side, where they differ"),
+    bind(Scope::Merge, "b", NextManager, "send it by the next manager"),
+    bind(Scope::Merge, "i", Migrate, "move client-side ownership as kubectl does, or not"),
+    bind(Scope::Merge, "c", Accept, "continue: accept the result as the live object"),
+    bind(Scope::Merge, "u", Undo, "undo an accept or an edit, or go back a step"),
+    bind(Scope::Merge, "e", Edit, "edit the change, or the live side, in $EDITOR"),
+    bind(Scope::Merge, "Enter t", Choose, "go to the line's field in the tree"),
+    bind(Scope::Merge, "n", NextChange, "next change"),
+    bind(Scope::Merge, "N", PreviousChange, "previous change"),
+    bind(Scope::Merge, "z", Fold, "fold or unfold the unchanged lines"),
+    bind(Scope::Merge, "Tab → l", NextPane, "next pane"),
+    bind(Scope::Merge, "Shift-Tab ← h", PreviousPane, "previous pane"),
+    bind(Scope::Merge, "]", NextObject, "next object of the file"),
+    bind(Scope::Merge, "[", PreviousObject, "previous object"),
+    bind(Scope::Merge, "y", Copy, "copy the result"),
+    bind(Scope::Merge, "Y", CopyOther, "copy the kubectl command, the result or the change"),
+    bind(Scope::Merge, "s", Secrets, "show or mask a Secret's values"),
+    bind(Scope::Merge, "m", Samples, "the samples"),
+
+    bind(Scope::Menu, "Enter → l", Choose, "choose"),
+    bind(Scope::Menu, "s", ShowText, "show what would be copied, to select it by hand"),
+
+    bind(Scope::Anywhere, "↓ j", Move(Down), "down"),
+    bind(Scope::Anywhere, "↑ k", Move(Up), "up"),
+    bind(Scope::Anywhere, "Ctrl-d", Move(HalfPageDown), "half a page down"),
+    bind(Scope::Anywhere, "Ctrl-u", Move(HalfPageUp), "half a page up"),
+    bind(Scope::Anywhere, "PgDn", Move(PageDown), "a page down"),
+    bind(Scope::Anywhere, "PgUp", Move(PageUp), "a page up"),
+    bind(Scope::Anywhere, "g Home", Move(First), "to the top"),
+    bind(Scope::Anywhere, "G End", Move(Last), "to the bottom"),
+    bind(Scope::Anywhere, "Esc", Leave, "back to the screen before"),
+    bind(Scope::Anywhere, "?", Help, "help"),
+    bind(Scope::Anywhere, "Ctrl-z", Suspend, "suspend"),
+    bind(Scope::Anywhere, "q Ctrl-c", Quit, "quit"),
+];
+
+/// The key's name in the table.
+fn name(key: KeyEvent) -> Option<String> {
+    let name = match key.code {
+        _ if key.modifiers.contains(KeyModifiers::ALT) => return None,
+        KeyCode::Char(c) if key.modifiers.contains(KeyModifiers::CONTROL) => {
+            return Some(format!("Ctrl-{c}"));
+        }
+        KeyCode::Char(c) => return Some(c.into()),
+        KeyCode::Up => "↑",
+        KeyCode::Down => "↓",
+        KeyCode::Left => "←",
+        KeyCode::Right => "→",
+        KeyCode::PageUp => "PgUp",
+        KeyCode::PageDown => "PgDn",
+        KeyCode::Home => "Home",
+        KeyCode::End => "End",
+        KeyCode::Enter => "Enter",
+        KeyCode::Tab => "Tab",
+        KeyCode::BackTab => "Shift-Tab",
+        KeyCode::Backspace => "Backspace",
+        KeyCode::Esc => "Esc",
+        _ => return None,
+    };
+    Some(name.into())
+}
+
+fn active(scope: Scope) -> impl Iterator<Item = &'static Binding> {
+    let inherits = move |it: &Binding| {
+        it.scope == Scope::Anywhere && (scope != Scope::Search || it.command == Suspend)
+    };
+    BINDINGS.iter().filter(move |binding| binding.scope == scope || inherits(binding))
+}
+
+pub fn command(scope: Scope, key: KeyEvent) -> Option<Command> {
+    let name = name(key)?;
+    let binding = active(scope).find(|binding| binding.keys.split(' ').any(|key| key == name));
+    binding.map(|binding| binding.command)
+}
+
+/// The first key of a command.
+pub fn key(scope: Scope, command: Command) -> &'static str {
+    let binding = active(scope).find(|binding| binding.command == command);
+    binding.and_then(|it| it.keys.split(' ').next()).unwrap_or_default()
+}

@@ -1,0 +1,81 @@
+//! The forms in which something can be copied, with the selected one in full.
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+
+use super::Screen;
+use crate::report::text::{self, Line};
+use crate::report::theme;
+use crate::tui::action::{Action, Clip, Command, Effect, Job, Motion};
+use crate::tui::keymap::Scope;
+use crate::tui::widgets::{self, Cursor};
+
+const PREVIEW_LINES: u16 = 12;
+
+pub struct CopyMenu {
+    clips: Vec<Clip>,
+    cursor: Cursor,
+}
+
+impl CopyMenu {
+    pub fn new(clips: Vec<Clip>) -> Self {
+        Self { clips, cursor: Cursor::default() }
+    }
+}
+
+impl Screen for CopyMenu {
+    fn name(&self) -> &'static str {
+        "Copy as"
+    }
+
+    fn scope(&self) -> Scope {
+        Scope::Menu
+    }
+
+    fn is_overlay(&self) -> bool {
+        true
+    }
+
+    fn act(&mut self, action: Action) -> Effect {
+        let count = self.clips.len();
+        let clip = |index: usize| self.clips.get(index).cloned();
+        let copy = |index| clip(index).map_or(Effect::Leave, |clip| Effect::Run(Job::Copy(clip)));
+        match action {
+            Action::Do(Command::Choose) => return copy(self.cursor.selected),
+            Action::Click(at) => return self.cursor.row_at(at, count).map_or(Effect::Leave, copy),
+            Action::Do(Command::ShowText) => {
+                return clip(self.cursor.selected).map_or(Effect::Leave, Effect::ShowText);
+            }
+            Action::Do(Command::Leave) => return Effect::Leave,
+            Action::Do(Command::Move(motion)) => self.cursor.go(motion, count),
+            Action::Wheel(_, lines) => self.cursor.shift(lines.signum(), count),
+            _ => {}
+        }
+        Effect::None
+    }
+
+    fn draw(&mut self, frame: &mut Frame, area: Rect) {
+        let rows = self.clips.len() as u16;
+        let pane = widgets::dialog(frame, area, (80, rows + PREVIEW_LINES + 3), self.name());
+        let list = Rect { height: rows + 2, ..pane }.intersection(pane);
+        let clips = &self.clips;
+        self.cursor.draw(frame, list, clips.len(), true, |index, _| {
+            text::line(clips[index].what, theme::PLAIN)
+        });
+        let inside = widgets::inside(pane);
+        let below = Rect { y: inside.y + rows + 1, ..inside }.intersection(inside);
+        let shown = clips.get(self.cursor.selected).map_or("", |clip| &clip.text);
+        let wrap =
+            |line: &str| -> Vec<Line> { text::paragraph(line, theme::CODE, below.width.into()) };
+        widgets::lines(frame, below, shown.lines().flat_map(wrap));
+    }
+
+    fn hints(&self) -> Vec<(Command, &'static str)> {
+        vec![
+            (Command::Choose, "copy"),
+            (Command::Move(Motion::Down), "next"),
+            (Command::ShowText, "show it, to select by hand"),
+            (Command::Leave, "close"),
+        ]
+    }
+}

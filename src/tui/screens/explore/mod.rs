@@ -1,0 +1,305 @@
+//! The tree of groups, kinds and fields, beside the details of the selected row.
+
+mod outline;
+mod view;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+
+use self::outline::{Item, Outline, Row, View};
+use super::Screen;
+use crate::query::describe::Facts;
+use crate::query::example::worked_example;
+use crate::query::search::Index;
+use crate::query::snippet::{Format, snippet};
+use crate::schema::{Node, Place, Schema};
+use crate::tui::action::{Action, Clip, Command, Effect, Job, Motion};
+use crate::tui::keymap::Scope;
+use crate::tui::widgets::{Cursor, Detail};
+
+/// A row to come back to.
+type Bookmark = (View, Item);
+
+pub struct Explore {
+    schema: Arc<Schema>,
+    index: OnceCell<Rc<Index>>,
+    outline: Outline,
+    cursor: Cursor,
+    detail: Detail,
+    detail_has_focus: bool,
+    back: Vec<Bookmark>,
+    forward: Vec<Bookmark>,
+    /// It was opened from the merge screen.
+    is_visit: bool,
+}
+
+impl Explore {
+    pub fn new(schema: Arc<Schema>, place: Option<Place>, is_visit: bool) -> Self {
+        let mut screen = Self {
+            outline: Outline::new(&schema),
+            schema,
+            index: OnceCell::new(),
+            cursor: Cursor::default(),
+            detail: Detail::default(),
+            detail_has_focus: false,
+            back: Vec::new(),
+            forward: Vec::new(),
+            is_visit,
+        };
+        if let Some(place) = place {
+            screen.show((Outline::home(&screen.schema, place.root), Item::Place(place)));
+        }
+        screen
+    }
+
+    fn row(&self) -> Option<&Row> {
+        self.outline.rows.get(self.cursor.selected)
+    }
+
+    fn facts(&self) -> Option<Facts<'_>> {
+        match &self.row()?.item {
+            Item::Place(place) => Some(Facts::at(&self.schema, place.clone())),
+            Item::Group(_) => None,
+        }
+    }
+
+    fn bookmark(&self) -> Option<Bookmark> {
+        Some((self.outline.view, self.row()?.item.clone()))
+    }
+
+    fn show(&mut self, (view, item): Bookmark) {
+        self.outline.switch(&self.schema, view);
+        self.cursor.jump(self.outline.reveal(&self.schema, &item).unwrap_or(0));
+        self.detail_has_focus = false;
+    }
+
+    /// Goes somewhere from which Back returns.
+    fn jump(&mut self, to: Bookmark) {
+        self.back.extend(self.bookmark());
+        self.forward.clear();
+        self.show(to);
+    }
+
+    fn travel(&mut self, forward: bool) -> Effect {
+        let here = self.bookmark();
+        let (from, to) = match forward {
+            true => (&mut self.forward, &mut self.back),
+            false => (&mut self.back, &mut self.forward),
+        };
+        let Some(there) = from.pop() else {
+            return Effect::say(if forward {
+                "Nothing to go forward to."
+            } else {
+                "Nothing to go back to."
+            });
+        };
+        to.extend(here);
+        self.show(there);
+        Effect::None
+    }
+
+    fn set_open(&mut self, open: bool) {
+        let index = self.cursor.selected;
+        self.outline.set_open(&self.schema, index, open);
+        self.cursor.show_below(self.outline.descendants(index));
+    }
+
+    fn definition(&self) -> Option<Place> {
+        let facts = self.facts().filter(|facts| facts.field.is_some())?;
+        facts.node.definition().map(Place::root)
+    }
+
+    /// The selected place in the kind's next version, as far as that has it.
+    fn in_next_version(&self) -> Option<Place> {
+        let place = self.facts()?.place;
+        let versions = self.schema.versions(self.schema.kind_of(place.root)?);
+        let mut later = versions.iter().cycle().skip_while(|it| it.ty != place.root);
+        let next = later.nth(1).filter(|next| next.ty != place.root)?;
+        Some(self.schema.closest_place(next.ty, &place.fields))
+    }
+
+    fn next_version(&mut self) -> Effect {
+        let Some((facts, place)) = self.facts().zip(self.in_next_version()) else {
+            return Effect::say("Only a kind with several API versions can switch.");
+        };
+        let version = self.schema.api_version(place.root).unwrap_or_default();
+        let message = match facts.place.fields.get(place.fields.len()) {
+            Some(missing) => format!("Now in {version}, which has no `{missing}` here."),
+            None => format!("Now in {version}."),
+        };
+        let was_open = self.row().is_some_and(|row| row.is_open == Some(true));
+        self.jump((self.outline.view, Item::Place(place)));
+        self.outline.set_open(&self.schema, self.cursor.selected, was_open);
+        Effect::Say(message)
+    }
+
+    fn switch_view(&mut self) -> Effect {
+        let view = match self.outline.view {
+            View::Kinds => View::Types,
+            View::Types if Outline::has_kinds(&self.schema) => View::Kinds,
+            View::Types => return Effect::say("This schema has types, but no kinds."),
+        };
+        let item = self.row().map_or(Item::Group(String::new()), |row| row.item.clone());
+        self.jump((view, item));
+        Effect::None
+    }
+
+    /// The forms in which the selection can be copied, YAML first.
+    fn clips(&self) -> Vec<Clip> {
+        let Some(facts) = self.facts() else { return Vec::new() };
+        let formats = [
+            ("YAML", Format::Yaml),
+            ("path", Format::Path),
+            ("JSONPath", Format::Jsonpath),
+            ("kubectl explain", Format::Explain),
+            ("kubectl patch", Format::Patch),
+        ];
+        let fields = [facts.place.clone().into()];
+        let clip = |(what, format)| {
+            Some(Clip { what, text: snippet(&self.schema, &fields, format).ok()? })
+        };
+        let description =
+            facts.prose().map(|it| Clip { what: "description", text: it.text.into() });
+        formats.into_iter().filter_map(clip).chain(description).collect()
+    }
+
+    fn is_on_list(&self) -> bool {
+        self.facts().is_some_and(|facts| facts.node.layers().any(Node::is_list))
+    }
+
+    fn command(&mut self, command: Command) -> Effect {
+        let is_open = self.row().and_then(|row| row.is_open);
+        let count = self.outline.rows.len();
+        match command {
+            Command::Move(motion) if self.detail_has_focus => self.detail.pager.go(motion),
+            Command::Move(motion) => self.cursor.go(motion, count),
+            Command::Leave | Command::Close if self.detail_has_focus => {
+                self.detail_has_focus = false
+            }
+            Command::Leave => return Effect::Leave,
+            Command::Open if is_open == Some(true) => self.cursor.go(Motion::Down, count),
+            Command::Close if is_open != Some(true) => {
+                self.cursor.selected =
+                    self.outline.parent(self.cursor.selected).unwrap_or(self.cursor.selected);
+            }
+            Command::Open | Command::Close | Command::Choose => {
+                self.set_open(is_open == Some(false))
+            }
+            Command::NextPane => self.detail_has_focus ^= true,
+            Command::ScrollDetailDown => self.detail.pager.go(Motion::HalfPageDown),
+            Command::ScrollDetailUp => self.detail.pager.go(Motion::HalfPageUp),
+            Command::Search => {
+                let index = self.index.get_or_init(|| Rc::new(Index::new(&self.schema)));
+                return Effect::Search(Arc::clone(&self.schema), Rc::clone(index));
+            }
+            Command::Copy | Command::CopyOther => {
+                return match self.clips() {
+                    clips if clips.is_empty() => Effect::say("Select a kind or a field to copy."),
+                    mut clips if command == Command::Copy => {
+                        Effect::Run(Job::Copy(clips.swap_remove(0)))
+                    }
+                    clips => Effect::OfferCopies(clips),
+                };
+            }
+            Command::Merge => {
+                let example = self.facts().and_then(|it| worked_example(&self.schema, &it.place));
+                return example.map_or(Effect::Samples, |story| {
+                    Effect::Play(Arc::clone(&self.schema), story)
+                });
+            }
+            Command::Samples => return Effect::Samples,
+            Command::Definition => match self.definition() {
+                Some(place) => self.jump((View::Types, Item::Place(place))),
+                None => return Effect::say("Select a field whose type has a name."),
+            },
+            Command::Back => return self.travel(false),
+            Command::Forward => return self.travel(true),
+            Command::NextVersion => return self.next_version(),
+            Command::SwitchView => return self.switch_view(),
+            _ => {}
+        }
+        Effect::None
+    }
+}
+
+impl Screen for Explore {
+    fn name(&self) -> &'static str {
+        match self.outline.view {
+            View::Kinds => "Kinds",
+            View::Types => "All types",
+        }
+    }
+
+    fn scope(&self) -> Scope {
+        Scope::Tree
+    }
+
+    fn subject(&self) -> Option<String> {
+        Some(self.schema.title.clone())
+    }
+
+    fn act(&mut self, action: Action) -> Effect {
+        let count = self.outline.rows.len();
+        match action {
+            Action::Do(command) => return self.command(command),
+            Action::Reveal(place) => {
+                self.jump((Outline::home(&self.schema, place.root), Item::Place(place)))
+            }
+            Action::Wheel(at, lines) if self.detail.pager.contains(at) => {
+                self.detail.pager.shift(lines)
+            }
+            Action::Wheel(_, lines) => self.cursor.shift(lines, count),
+            Action::Click(at) => {
+                self.detail_has_focus = self.detail.pager.contains(at);
+                if let Some(index) = self.cursor.row_at(at, count) {
+                    let on_arrow = usize::from(at.x) <= 2 * self.outline.rows[index].depth + 3;
+                    if std::mem::replace(&mut self.cursor.selected, index) == index || on_arrow {
+                        return self.command(Command::Choose);
+                    }
+                }
+            }
+            _ => {}
+        }
+        Effect::None
+    }
+
+    fn draw(&mut self, frame: &mut Frame, area: Rect) {
+        view::draw(self, frame, area);
+    }
+
+    fn hints(&self) -> Vec<(Command, &'static str)> {
+        if self.detail_has_focus {
+            return vec![
+                (Command::Move(Motion::Down), "scroll"),
+                (Command::NextPane, "tree"),
+                (Command::Copy, "copy"),
+            ];
+        }
+        let is_place = self.facts().is_some();
+        let other_view = if self.outline.view == View::Kinds { "all types" } else { "kinds" };
+        let hints = [
+            (self.is_visit, Command::Leave, "back to the merge"),
+            (self.row().is_some_and(|row| row.is_open == Some(false)), Command::Open, "open"),
+            (true, Command::Search, "search"),
+            (is_place, Command::Copy, "copy"),
+            (
+                true,
+                Command::Merge,
+                if self.is_on_list() { "see it merge" } else { "merge samples" },
+            ),
+            (self.in_next_version().is_some(), Command::NextVersion, "version"),
+            (!self.back.is_empty(), Command::Back, "back"),
+            (!self.forward.is_empty(), Command::Forward, "forward"),
+            (is_place, Command::NextPane, "details"),
+            (self.definition().is_some(), Command::Definition, "definition"),
+            (is_place, Command::CopyOther, "copy as"),
+            (Outline::has_kinds(&self.schema), Command::SwitchView, other_view),
+            (true, Command::Quit, "quit"),
+        ];
+        super::applicable(hints)
+    }
+}

@@ -1,0 +1,171 @@
+//! The rows of the tree. Only what is open is listed, so cycles and shared types cost nothing.
+
+use std::collections::{BTreeMap, HashSet};
+
+use crate::schema::{Kind, Place, Schema, TypeId, package};
+
+/// The built-in groups that most people come for.
+const LEADING_GROUPS: [&str; 6] =
+    ["", "apps", "batch", "networking.k8s.io", "autoscaling", "policy"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum View {
+    Kinds,
+    Types,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Item {
+    /// An API group, or the package of named types.
+    Group(String),
+    Place(Place),
+}
+
+pub struct Row {
+    pub item: Item,
+    pub depth: usize,
+    /// `None` if there is nothing in it.
+    pub is_open: Option<bool>,
+}
+
+pub struct Group {
+    pub name: String,
+    /// For a kind, the version that is shown.
+    pub roots: Vec<TypeId>,
+}
+
+pub struct Outline {
+    pub view: View,
+    pub groups: Vec<Group>,
+    pub rows: Vec<Row>,
+    opened: HashSet<Item>,
+}
+
+fn is_listed(kind: &Kind) -> bool {
+    kind.resource.is_some() || !kind.name.ends_with("List")
+}
+
+fn groups(schema: &Schema, view: View) -> Vec<Group> {
+    let mut groups: BTreeMap<_, Vec<TypeId>> = BTreeMap::new();
+    if view == View::Kinds {
+        for kind in schema.kind_families().map(|versions| &versions[0]).filter(|it| is_listed(it)) {
+            let rank = LEADING_GROUPS.iter().position(|group| *group == kind.group);
+            let name = if kind.group.is_empty() { "core" } else { &kind.group };
+            // The user's own types come first: they are why --schema was given.
+            groups
+                .entry((!kind.custom, rank.unwrap_or(usize::MAX), name))
+                .or_default()
+                .push(kind.ty);
+        }
+    } else {
+        for (ty, name) in schema.named_types() {
+            let name = Some(package(name)).filter(|it| !it.is_empty()).unwrap_or("types");
+            groups.entry((false, 0, name)).or_default().push(ty);
+        }
+    }
+    let group = |((.., name), mut roots): ((_, _, &str), Vec<TypeId>)| {
+        roots.sort_by_key(|&ty| {
+            (view == View::Kinds && schema.stored_kind(ty).is_none(), schema.root_name(ty))
+        });
+        Group { name: name.into(), roots }
+    };
+    groups.into_iter().map(group).collect()
+}
+
+impl Outline {
+    pub fn new(schema: &Schema) -> Self {
+        let mut outline = Self {
+            view: View::Kinds,
+            groups: Vec::new(),
+            rows: Vec::new(),
+            opened: HashSet::new(),
+        };
+        outline.switch(schema, if Self::has_kinds(schema) { View::Kinds } else { View::Types });
+        let first = outline.groups.first().map(|group| Item::Group(group.name.clone()));
+        outline.opened.extend(first);
+        outline.list(schema);
+        outline
+    }
+
+    pub fn has_kinds(schema: &Schema) -> bool {
+        schema.kinds().iter().any(is_listed)
+    }
+
+    /// The view in which a root is best shown.
+    pub fn home(schema: &Schema, root: TypeId) -> View {
+        if schema.kind_of(root).is_some_and(is_listed) { View::Kinds } else { View::Types }
+    }
+
+    pub fn switch(&mut self, schema: &Schema, view: View) {
+        if self.view != view || self.groups.is_empty() {
+            (self.view, self.groups) = (view, groups(schema, view));
+            self.list(schema);
+        }
+    }
+
+    pub fn set_open(&mut self, schema: &Schema, index: usize, open: bool) {
+        let Some(row) = self.rows.get(index) else { return };
+        match open {
+            true => self.opened.insert(row.item.clone()),
+            false => self.opened.remove(&row.item),
+        };
+        self.list(schema);
+    }
+
+    /// Opens all that is above the item, and returns its row. A kind takes the item's version.
+    pub fn reveal(&mut self, schema: &Schema, item: &Item) -> Option<usize> {
+        if let Item::Place(place) = item {
+            let versions = schema.kind_of(place.root).filter(|_| self.view == View::Kinds);
+            let versions = versions.map_or(&[][..], |kind| schema.versions(kind));
+            for Group { name, roots } in &mut self.groups {
+                let is_place = |root: &&mut TypeId| {
+                    **root == place.root || versions.iter().any(|it| it.ty == **root)
+                };
+                if let Some(root) = roots.iter_mut().find(is_place) {
+                    *root = place.root;
+                    self.opened.insert(Item::Group(name.clone()));
+                }
+            }
+            self.opened
+                .extend(std::iter::successors(place.parent(), Place::parent).map(Item::Place));
+            self.list(schema);
+        }
+        self.rows.iter().position(|row| row.item == *item)
+    }
+
+    pub fn parent(&self, index: usize) -> Option<usize> {
+        let depth = self.rows.get(index)?.depth;
+        self.rows[..index].iter().rposition(|row| row.depth < depth)
+    }
+
+    /// How many rows stand below and within this one.
+    pub fn descendants(&self, index: usize) -> usize {
+        let below = self.rows.iter().skip(index + 1);
+        below.take_while(|row| row.depth > self.rows[index].depth).count()
+    }
+
+    fn list(&mut self, schema: &Schema) {
+        self.rows.clear();
+        let mut pending: Vec<_> =
+            self.groups.iter().rev().map(|it| (Item::Group(it.name.clone()), 0)).collect();
+        let mut groups = self.groups.iter();
+        while let Some((item, depth)) = pending.pop() {
+            let is_open = self.opened.contains(&item);
+            let (is_leaf, children): (_, Vec<_>) = match &item {
+                Item::Group(_) => {
+                    let roots = groups.next().into_iter().flat_map(|group| &group.roots);
+                    (false, roots.filter(|_| is_open).map(|&root| Place::root(root)).collect())
+                }
+                Item::Place(place) => {
+                    let fields = schema.node_at(place).fields();
+                    (
+                        fields.is_empty(),
+                        fields.iter().filter(|_| is_open).map(|it| place.child(&it.name)).collect(),
+                    )
+                }
+            };
+            pending.extend(children.into_iter().rev().map(|place| (Item::Place(place), depth + 1)));
+            self.rows.push(Row { item, depth, is_open: (!is_leaf).then_some(is_open) });
+        }
+    }
+}

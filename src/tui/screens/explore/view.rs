@@ -1,0 +1,139 @@
+//! Draws the tree screen.
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use tui_tree_widget::{Tree, TreeItem, TreeState};
+
+use super::Explore;
+use super::outline::{Group, Item, Row, View};
+use crate::query::describe::Facts;
+use crate::report::text::{self, Line, span};
+use crate::report::{field, theme};
+use crate::schema::{Place, Schema};
+use crate::tui::widgets;
+
+pub fn draw(screen: &mut Explore, frame: &mut Frame, area: Rect) {
+    let [tree, detail] =
+        widgets::list_and_detail(area, if screen.detail_has_focus { 22 } else { 56 });
+    widgets::borders(frame, &[tree, detail]);
+    draw_tree(screen, frame, tree);
+    match screen.row().map(|row| row.item.clone()) {
+        Some(Item::Place(place)) => {
+            widgets::title(
+                frame,
+                tree,
+                breadcrumbs(&screen.schema, &place, widgets::title_width(tree)),
+            );
+            screen.detail.draw(frame, detail, &screen.schema, &place);
+        }
+        Some(Item::Group(name)) => {
+            let lines = overview(screen, &name, widgets::inside(detail).width.into());
+            widgets::title(frame, detail, text::line(name, theme::STRONG));
+            screen.detail.pager.draw(frame, detail, &lines);
+        }
+        None => widgets::lines(
+            frame,
+            widgets::inside(tree),
+            [text::line("This schema has no types.", theme::FAINT)],
+        ),
+    }
+}
+
+/// The widget gets only the rows in view, so a frame costs the same however much is open.
+fn draw_tree(screen: &mut Explore, frame: &mut Frame, pane: Rect) {
+    let count = screen.outline.rows.len();
+    let (visible, area) = screen.cursor.window(pane, count);
+    let width = usize::from(area.width).saturating_sub(2);
+    let item =
+        |index: usize| TreeItem::new_leaf(index, row(screen, &screen.outline.rows[index], width));
+    let items: Vec<_> = visible.clone().map(item).collect();
+    let mut state = TreeState::default();
+    state.select(vec![screen.cursor.selected]);
+    let highlight =
+        if screen.detail_has_focus { theme::STRONG.underlined() } else { theme::SELECTED };
+    if let Ok(tree) = Tree::new(&items) {
+        let tree = tree.node_no_children_symbol(" ").highlight_style(highlight);
+        frame.render_stateful_widget(tree, area, &mut state);
+    }
+    widgets::scrollbar(frame, pane, visible.start, count);
+}
+
+fn group<'s>(screen: &'s Explore, name: &str) -> Option<&'s Group> {
+    screen.outline.groups.iter().find(|group| group.name == name)
+}
+
+fn noun(view: View) -> &'static str {
+    if view == View::Kinds { "kind" } else { "type" }
+}
+
+/// The name, the type and the relationship, in columns. A long name pushes the type aside.
+fn row(screen: &Explore, row: &Row, width: usize) -> Line {
+    let schema = &screen.schema;
+    let last_width = width * 23 / 100;
+    let mut arrow = match row.is_open {
+        Some(true) => "▾ ",
+        Some(false) => "▸ ",
+        None => "  ",
+    };
+    let (name, ty, last) = match &row.item {
+        Item::Group(name) => {
+            let count = group(screen, name).map_or(0, |group| group.roots.len());
+            let count = text::count(count, noun(screen.outline.view));
+            (text::line(name, theme::HEADING), text::line(count, theme::FAINT), Line::default())
+        }
+        Item::Place(place) if place.fields.is_empty() => root(schema, place, last_width),
+        Item::Place(place) => {
+            let facts = Facts::at(schema, place.clone());
+            if row.is_open == Some(false) && facts.is_cycle() {
+                arrow = "↻ ";
+            }
+            (field::name(&facts), field::ty(&facts), field::relationship(&facts, last_width))
+        }
+    };
+    let indent = (2 * row.depth).min(width / 3);
+    let mut line = Line::from(vec![text::spaces(indent), span(arrow, theme::FAINT)]);
+    line.extend(name.spans);
+    let room = if last.width() == 0 { width } else { width.saturating_sub(last_width + 1) };
+    // The type keeps a few columns, whatever the name takes.
+    let mut line = text::clip(line, room.saturating_sub(ty.width().min(10) + 1));
+    line.push_span(text::spaces((width * 45 / 100).saturating_sub(line.width()).max(1)));
+    line.extend(ty.spans);
+    [text::cell(line, room), vec![text::spaces(1)], last.spans].concat().into()
+}
+
+fn root(schema: &Schema, place: &Place, last_width: usize) -> (Line, Line, Line) {
+    let facts = Facts::at(schema, place.clone());
+    let name = text::line(facts.name(), theme::STRONG);
+    let Some(kind) = schema.kind_of(place.root) else {
+        return (name, Line::default(), field::relationship(&facts, last_width));
+    };
+    let mut version = text::line(&kind.version, theme::TYPE);
+    let others = schema.versions(kind).len() - 1;
+    version.extend((others > 0).then(|| span(format!(" +{others}"), theme::FAINT)));
+    let last = match &kind.resource {
+        Some(resource) if !resource.served => text::line("not served", theme::CHANGED),
+        Some(resource) if resource.deprecation.is_some() => {
+            text::line("deprecated", theme::CHANGED)
+        }
+        Some(resource) => text::line(resource.aliases.join(", "), theme::FAINT),
+        None => Line::default(),
+    };
+    (name, version, text::clip(last, last_width))
+}
+
+fn breadcrumbs(schema: &Schema, place: &Place, width: usize) -> Line {
+    let mut root = text::line(schema.root_name(place.root), theme::STRONG);
+    root.extend(schema.api_version(place.root).map(|it| span(format!(" {it}"), theme::FAINT)));
+    let fields = place.fields.iter().map(|name| text::line(name, theme::PLAIN));
+    text::trail([root].into_iter().chain(fields).collect(), " › ", width)
+}
+
+/// What a group holds, and how to read the rows inside it.
+fn overview(screen: &Explore, name: &str, width: usize) -> Vec<Line> {
+    let roots = group(screen, name).map_or(&[][..], |group| &group.roots);
+    let names: Vec<_> = roots.iter().map(|&root| screen.schema.root_name(root)).collect();
+    let summary =
+        format!("{}: {}.", text::count(names.len(), noun(screen.outline.view)), names.join(", "));
+    [field::legend(width), vec![Line::default()], text::paragraph(&summary, theme::FAINT, width)]
+        .concat()
+}

@@ -1,0 +1,59 @@
+//! The screens. Each owns its state, takes an action and returns an effect. None knows another.
+
+mod copy_menu;
+mod explore;
+mod help;
+mod plain_text;
+mod samples;
+mod search;
+mod workbench;
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+
+pub use copy_menu::CopyMenu;
+pub use explore::Explore;
+pub use help::Help;
+pub use plain_text::PlainText;
+pub use samples::Samples;
+pub use search::Search;
+pub use workbench::Workbench;
+
+use super::action::{Action, Command, Effect};
+use super::keymap::Scope;
+
+pub trait Screen {
+    fn name(&self) -> &'static str;
+
+    fn scope(&self) -> Scope;
+
+    fn act(&mut self, action: Action) -> Effect;
+
+    fn draw(&mut self, frame: &mut Frame, area: Rect);
+
+    /// The commands that are of use just now, the most useful first, each with its footer label.
+    fn hints(&self) -> Vec<(Command, &'static str)>;
+
+    /// What the header says. Without it, the screen below has the word.
+    fn subject(&self) -> Option<String> {
+        None
+    }
+
+    /// Whether the screen below shows around it.
+    fn is_overlay(&self) -> bool {
+        false
+    }
+
+    /// If not, the terminal's own text selection works.
+    fn wants_mouse(&self) -> bool {
+        true
+    }
+}
+
+/// The hints whose condition holds.
+fn applicable<const N: usize>(
+    hints: [(bool, Command, &'static str); N],
+) -> Vec<(Command, &'static str)> {
+    let hints = hints.into_iter();
+    hints.filter_map(|(applies, command, label)| applies.then_some((command, label))).collect()
+}

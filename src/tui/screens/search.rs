@@ -1,0 +1,187 @@
+//! Search as you type.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use tui_input::Input;
+
+use super::Screen;
+use crate::query::search::{Hit, Index};
+use crate::report::text::{self, Line, span};
+use crate::report::{field, theme};
+use crate::schema::Schema;
+use crate::tui::action::{Action, Command, Effect, Motion};
+use crate::tui::keymap::Scope;
+use crate::tui::widgets::{self, Cursor, Detail};
+
+const MAX_HITS: usize = 200;
+const PROMPT: &str = "/ ";
+
+pub struct Search {
+    schema: Arc<Schema>,
+    index: Rc<Index>,
+    input: Input,
+    /// The query that `hits` answers. Keys that arrive together cost one search.
+    searched: String,
+    hits: Vec<Hit>,
+    cursor: Cursor,
+    /// While the places of one field are listed: the hits to go back to.
+    all_hits: Option<(Vec<Hit>, Cursor)>,
+    detail: Detail,
+}
+
+impl Search {
+    pub fn new(schema: Arc<Schema>, index: Rc<Index>) -> Self {
+        Self {
+            schema,
+            index,
+            input: Input::default(),
+            searched: String::new(),
+            hits: Vec::new(),
+            cursor: Cursor::default(),
+            all_hits: None,
+            detail: Detail::default(),
+        }
+    }
+
+    fn catch_up(&mut self) {
+        if self.searched != self.input.value() {
+            self.searched = self.input.value().into();
+            self.hits = self.index.search(&self.schema, &self.searched, MAX_HITS);
+            (self.cursor.selected, self.all_hits) = (0, None);
+        }
+    }
+
+    fn hit(&self) -> Option<&Hit> {
+        self.hits.get(self.cursor.selected)
+    }
+
+    fn toggle_places(&mut self) -> Effect {
+        match (self.all_hits.take(), self.hit()) {
+            (Some(all), _) => (self.hits, self.cursor) = all,
+            (None, Some(hit)) if hit.elsewhere > 0 => {
+                let places = self.index.places(&self.schema, &self.searched, hit);
+                self.all_hits =
+                    Some((std::mem::replace(&mut self.hits, places), self.cursor.clone()));
+                self.cursor.selected = 0;
+            }
+            (None, Some(_)) => return Effect::say("It occurs only here."),
+            (None, None) => {}
+        }
+        Effect::None
+    }
+
+    fn choose(&self) -> Effect {
+        self.hit().map_or(Effect::None, |hit| Effect::LeaveAt(hit.place.clone()))
+    }
+
+    fn row(&self, hit: &Hit, width: usize) -> Line {
+        let version = self.schema.api_version(hit.place.root);
+        let aside = match hit.elsewhere {
+            0 if hit.place.fields.is_empty() || self.all_hits.is_some() => {
+                version.unwrap_or("type".into())
+            }
+            0 => String::new(),
+            others => format!("+{}", text::count(others, "place")),
+        };
+        let aside = text::clip(text::line(format!(" {aside}"), theme::FAINT), width / 3);
+        let room = width.saturating_sub(aside.width());
+        [text::cell(field::hit(&self.schema, hit, room), room), aside.spans].concat().into()
+    }
+
+    fn draw_prompt(&self, frame: &mut Frame, area: Rect) {
+        let tally = match (self.hits.len(), &self.all_hits) {
+            _ if self.searched.is_empty() => String::new(),
+            (places, Some(_)) => text::count(places, "place"),
+            (MAX_HITS, None) => format!("best {MAX_HITS}"),
+            (hits, None) => text::count(hits, "hit"),
+        };
+        let room = usize::from(area.width).saturating_sub(PROMPT.len() + tally.len() + 1);
+        let scrolled = self.input.visual_scroll(room.saturating_sub(1));
+        let typed: String = self.input.value().chars().skip(scrolled).collect();
+        let prompt = vec![span(PROMPT, theme::HEADING)];
+        let line = [
+            prompt,
+            text::cell(span(typed, theme::STRONG), room + 1),
+            vec![span(tally, theme::FAINT)],
+        ];
+        widgets::lines(frame, area, [line.concat().into()]);
+        let column = PROMPT.len() + self.input.visual_cursor().saturating_sub(scrolled).min(room);
+        frame.set_cursor_position((area.x.saturating_add(column as u16), area.y));
+    }
+}
+
+impl Screen for Search {
+    fn name(&self) -> &'static str {
+        "Search"
+    }
+
+    fn scope(&self) -> Scope {
+        Scope::Search
+    }
+
+    fn act(&mut self, action: Action) -> Effect {
+        if let Action::Type(request) = action {
+            self.input.handle(request);
+            return Effect::None;
+        }
+        self.catch_up();
+        match action {
+            Action::Do(Command::Move(motion)) => self.cursor.go(motion, self.hits.len()),
+            Action::Do(Command::Choose) => return self.choose(),
+            Action::Do(Command::OtherPlaces) => return self.toggle_places(),
+            Action::Do(Command::Leave) if self.all_hits.is_some() => return self.toggle_places(),
+            Action::Do(Command::Leave) => return Effect::Leave,
+            Action::Do(Command::ScrollDetailDown) => self.detail.pager.go(Motion::PageDown),
+            Action::Do(Command::ScrollDetailUp) => self.detail.pager.go(Motion::PageUp),
+            Action::Wheel(at, lines) if self.detail.pager.contains(at) => {
+                self.detail.pager.shift(lines)
+            }
+            Action::Wheel(_, lines) => self.cursor.shift(lines, self.hits.len()),
+            Action::Click(at) => match self.cursor.row_at(at, self.hits.len()) {
+                Some(index) if index == self.cursor.selected => return self.choose(),
+                index => self.cursor.selected = index.unwrap_or(self.cursor.selected),
+            },
+            _ => {}
+        }
+        Effect::None
+    }
+
+    fn draw(&mut self, frame: &mut Frame, area: Rect) {
+        self.catch_up();
+        let [left, detail] = widgets::list_and_detail(area, 56);
+        let rows = [Constraint::Length(3), Constraint::Fill(1)];
+        let [prompt, list] = widgets::split(left, Layout::vertical(rows));
+        widgets::borders(frame, &[prompt, list, detail]);
+        self.draw_prompt(frame, widgets::inside(prompt));
+        let mut cursor = self.cursor.clone();
+        cursor.draw(frame, list, self.hits.len(), true, |index, width| {
+            self.row(&self.hits[index], width)
+        });
+        self.cursor = cursor;
+        if let Some(hit) = self.hits.get(self.cursor.selected) {
+            return self.detail.draw(frame, detail, &self.schema, &hit.place);
+        }
+        let advice = match self.searched.trim() {
+            "" => {
+                "Type a name, a few words or a path: `liveness`, `pvc storageclass`, `deploy.spec.strategy`."
+            }
+            _ => "Nothing matches. Try fewer words, or the start of a name.",
+        };
+        let inside = widgets::inside(list);
+        widgets::lines(frame, inside, text::paragraph(advice, theme::FAINT, inside.width.into()));
+    }
+
+    fn hints(&self) -> Vec<(Command, &'static str)> {
+        super::applicable([
+            (self.hit().is_some(), Command::Choose, "reveal in the tree"),
+            (self.hits.len() > 1, Command::Move(Motion::Down), "next"),
+            (self.hit().is_some_and(|hit| hit.elsewhere > 0), Command::OtherPlaces, "other places"),
+            (self.all_hits.is_some(), Command::OtherPlaces, "all hits"),
+            (true, Command::Leave, "back"),
+            (self.hit().is_some(), Command::ScrollDetailDown, "scroll details"),
+        ])
+    }
+}

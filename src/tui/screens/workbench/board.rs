@@ -1,0 +1,101 @@
+//! What the merge screen shows of one object, computed once for each change of the session.
+
+use crate::fieldpath::Step;
+use crate::merge::contrast::in_all_modes;
+use crate::merge::explain::{Row, Shown, fold};
+use crate::merge::pairing::Pair;
+use crate::merge::session::Session;
+use crate::merge::{self, Preview};
+use crate::report::preview::{self, Secrets};
+use crate::report::text::Line;
+use crate::schema::{Place, Schema};
+use crate::value::ReadError;
+
+/// The most columns that owners may take beside the live object.
+const OWNER_MARGIN: usize = 18;
+
+pub struct Board {
+    pub pair: Pair,
+    pub preview: Preview,
+    /// Empty unless the modes are shown side by side.
+    pub all_modes: Vec<Preview>,
+    pub live: Listing,
+    pub change: Listing,
+    /// The result's rows, some of them folded.
+    pub result: Vec<Shown>,
+}
+
+pub struct Listing {
+    pub rows: Vec<Row>,
+    pub lines: Vec<Line>,
+}
+
+/// The user's choices of what to see.
+#[derive(Clone, Copy)]
+pub struct Look {
+    pub secrets: Secrets,
+    pub is_folded: bool,
+    pub all_modes: bool,
+}
+
+impl Board {
+    pub fn new(
+        session: &Session,
+        pair: Result<Pair, ReadError>,
+        look: Look,
+    ) -> Result<Self, ReadError> {
+        let (schema, pair, now) = (&*session.schema, pair?, jiff::Timestamp::now());
+        let preview = session.preview(&pair, now);
+        let listing = |rows: Vec<Row>| Listing {
+            lines: preview::owned_rows(&rows, look.secrets, OWNER_MARGIN),
+            rows,
+        };
+        // Unreadable managedFields are the preview's to report.
+        let owned = |live| {
+            merge::owners(schema, &pair.target, live)
+                .unwrap_or_else(|_| merge::listing(schema, &pair.target, live))
+        };
+        let rows = &preview.explanation.rows;
+        Ok(Self {
+            all_modes: if look.all_modes {
+                in_all_modes(schema, &pair, session.options(), now)
+            } else {
+                Vec::new()
+            },
+            live: listing(pair.live.as_ref().map(owned).unwrap_or_default()),
+            change: listing(merge::listing(schema, &pair.target, &pair.change)),
+            result: match look.is_folded && rows.iter().any(Row::is_notable) {
+                true => fold(rows),
+                false => (0..rows.len()).map(Shown::Row).collect(),
+            },
+            preview,
+            pair,
+        })
+    }
+
+    /// `None` for a fold.
+    pub fn result_row(&self, index: usize) -> Option<&Row> {
+        match self.result.get(index)? {
+            Shown::Row(row) => self.preview.explanation.rows.get(*row),
+            Shown::Fold(_) => None,
+        }
+    }
+
+    /// The field that a line belongs to. Map keys and list items are no fields.
+    pub fn place(&self, schema: &Schema, row: &Row) -> Place {
+        let mut place = Place::root(self.pair.target.root);
+        let mut node = Some(schema.node(place.root));
+        for step in &row.path {
+            if let Some(name) =
+                step.name().filter(|name| node.is_some_and(|it| it.field(name).is_some()))
+            {
+                place.fields.push(name.into());
+            }
+            node = match step {
+                Step::Field(name) => node.and_then(|it| it.child(name)),
+                _ => node.and_then(|it| it.item()),
+            };
+        }
+        schema.closest_place(place.root, &place.fields)
+    }
+}

@@ -1,0 +1,431 @@
+//! The merge screen: the live object with its owners, the change, the result, and why.
+
+mod board;
+mod view;
+
+use std::sync::Arc;
+
+use ratatui::Frame;
+use ratatui::layout::{Position, Rect};
+
+use self::board::{Board, Look};
+use super::Screen;
+use crate::merge::explain::{Mark, Row};
+use crate::merge::session::{Session, Sheet, Side};
+use crate::merge::{Mode, Outcome, kubectl_command};
+use crate::report::preview::Secrets;
+use crate::tui::action::{Action, Clip, Command, Effect, Job};
+use crate::tui::keymap::Scope;
+use crate::tui::widgets::{Cursor, Pager};
+use crate::value::{Input, ReadError, write};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Pane {
+    Live,
+    Change,
+    Result,
+    Why,
+}
+
+const PANES: [Pane; 4] = [Pane::Live, Pane::Change, Pane::Result, Pane::Why];
+
+pub struct Workbench {
+    session: Session,
+    look: Look,
+    board: Result<Board, ReadError>,
+    /// Which of the change's objects is shown, and how many it has.
+    object: usize,
+    objects: usize,
+    focus: Pane,
+    /// For Live, Change and Result.
+    cursors: [Cursor; 3],
+    why: Pager,
+    contrast: Pager,
+    /// Where each pane's name was drawn, when they share one frame.
+    tabs: Vec<(Rect, Pane)>,
+}
+
+impl Workbench {
+    pub fn new(session: Session, secrets: Secrets, all_modes: bool) -> Self {
+        let look = Look { secrets, is_folded: true, all_modes };
+        let (board, objects) = Self::board(&session, 0, look);
+        let mut screen = Self {
+            session,
+            look,
+            board,
+            object: 0,
+            objects,
+            focus: Pane::Result,
+            cursors: Default::default(),
+            why: Pager::default(),
+            contrast: Pager::default(),
+            tabs: Vec::new(),
+        };
+        screen.select_first_change();
+        screen
+    }
+
+    fn board(session: &Session, object: usize, look: Look) -> (Result<Board, ReadError>, usize) {
+        let mut pairs = session.pairs().unwrap_or_else(|error| vec![Err(error)]);
+        let count = pairs.len();
+        (Board::new(session, pairs.swap_remove(object.min(count - 1)), look), count)
+    }
+
+    /// Computes everything again, and stays on the selected line if that still matters.
+    fn refresh(&mut self) -> Effect {
+        let path = self.row(Pane::Result).map(|row| row.path.clone());
+        (self.board, self.objects) = Self::board(&self.session, self.object, self.look);
+        self.object = self.object.min(self.objects - 1);
+        match self.find_row(0..self.count(Pane::Result), |row| {
+            Some(&row.path) == path.as_ref() && row.is_notable()
+        }) {
+            Some(index) => self.select(index),
+            None => self.select_first_change(),
+        }
+        Effect::None
+    }
+
+    /// Computes everything again, for another object or another step.
+    fn start_over(&mut self) -> Effect {
+        self.cursors[Pane::Result as usize].selected = usize::MAX;
+        self.refresh()
+    }
+
+    fn find_row(
+        &self,
+        mut indices: impl Iterator<Item = usize>,
+        wanted: impl Fn(&Row) -> bool,
+    ) -> Option<usize> {
+        let board = self.board.as_ref().ok()?;
+        indices.find(|&index| board.result_row(index).is_some_and(&wanted))
+    }
+
+    /// A conflict before a warning, and a warning before a plain change.
+    fn select_first_change(&mut self) {
+        let all = || 0..self.count(Pane::Result);
+        let warnings = self.board.iter().flat_map(|it| &it.preview.explanation.warnings);
+        let is_warned = |row: &Row| warnings.clone().any(|it| it.path == row.path);
+        let first = (self.find_row(all(), |row| row.mark == Mark::Conflict))
+            .or_else(|| self.find_row(all(), is_warned))
+            .or_else(|| self.find_row(all(), |row| row.mark != Mark::Same && !row.is_bookkeeping()))
+            .or_else(|| self.find_row(all(), Row::is_notable));
+        self.select(first.unwrap_or(0));
+    }
+
+    fn select(&mut self, index: usize) {
+        self.cursors[Pane::Result as usize].jump(index);
+        self.follow(Pane::Result);
+    }
+
+    /// Brings the other panes to the line that is selected in this one, or to its nearest parent.
+    fn follow(&mut self, leader: Pane) {
+        self.why = Pager::default();
+        let Some(path) = self.row(leader).map(|row| row.path.clone()) else { return };
+        for pane in PANES[..3].iter().copied().filter(|&pane| pane != leader) {
+            let shared = |index| {
+                let row = self.row_at(pane, index).map_or(&[][..], |row| &row.path);
+                row.iter().zip(&path).take_while(|(ours, theirs)| ours == theirs).count()
+            };
+            let nearest = (0..self.count(pane)).rev().max_by_key(|&index| shared(index));
+            self.cursors[pane as usize].jump(nearest.unwrap_or(0));
+        }
+    }
+
+    fn count(&self, pane: Pane) -> usize {
+        self.board.as_ref().map_or(0, |board| match pane {
+            Pane::Live => board.live.rows.len(),
+            Pane::Change => board.change.rows.len(),
+            Pane::Result | Pane::Why => board.result.len(),
+        })
+    }
+
+    fn row_at(&self, pane: Pane, index: usize) -> Option<&Row> {
+        let board = self.board.as_ref().ok()?;
+        match pane {
+            Pane::Live => board.live.rows.get(index),
+            Pane::Change => board.change.rows.get(index),
+            Pane::Result | Pane::Why => board.result_row(index),
+        }
+    }
+
+    /// The pane's selected line. Why speaks of the result's.
+    fn row(&self, pane: Pane) -> Option<&Row> {
+        self.row_at(pane, self.cursors[(pane as usize).min(Pane::Result as usize)].selected)
+    }
+
+    fn step_to_change(&mut self, forward: bool) -> Effect {
+        let (here, count) =
+            (self.cursors[Pane::Result as usize].selected, self.count(Pane::Result));
+        let found = match forward {
+            true => self.find_row((here + 1..count).chain(0..count), Row::is_notable),
+            false => self.find_row((0..here).rev().chain((0..count).rev()), Row::is_notable),
+        };
+        self.focus = Pane::Result;
+        found.map_or(Effect::say("Nothing changes."), |index| {
+            self.select(index);
+            Effect::None
+        })
+    }
+
+    fn shift_focus(&mut self, panes: usize) {
+        self.focus = PANES[(self.focus as usize + panes) % PANES.len()];
+    }
+
+    fn change_options(&mut self, command: Command) -> Effect {
+        let Ok(board) = &self.board else { return Effect::None };
+        let options = self.session.options_mut();
+        match command {
+            Command::Force | Command::Migrate
+                if options.mode != Mode::ServerSide && !self.look.all_modes =>
+            {
+                return Effect::say(
+                    "That goes with server-side apply only; `a` switches the mode.",
+                );
+            }
+            Command::Force => options.force ^= true,
+            Command::Migrate => options.migrate ^= true,
+            Command::NextMode => {
+                options.mode =
+                    after(&Mode::fitting(&board.pair.change), &options.mode).unwrap_or_default();
+                self.look.all_modes = false;
+            }
+            _ => {
+                let current = options.manager.clone();
+                self.session.options_mut().manager =
+                    after(&self.session.managers(&board.pair), &current).flatten();
+            }
+        }
+        self.refresh()
+    }
+
+    /// The kubectl command, the result and the change, as far as there are any.
+    fn clips(&self) -> Vec<Clip> {
+        let Ok(Board { preview, pair, .. }) = &self.board else { return Vec::new() };
+        let file = self.session.sheet(Side::Change).and_then(|it| it.file.as_ref()?.to_str());
+        let command = kubectl_command(preview, &pair.change, file.filter(|_| self.objects == 1));
+        let clips = [
+            ("the kubectl command", command),
+            ("the result", preview.object.as_ref().map(write::yaml)),
+            ("the change", Some(write::yaml(&pair.change))),
+        ];
+        clips.into_iter().filter_map(|(what, text)| Some(Clip { what, text: text? })).collect()
+    }
+
+    fn is_masked(&self) -> bool {
+        self.look.secrets == Secrets::Masked
+            && self.board.as_ref().is_ok_and(|it| it.pair.target.is_secret())
+    }
+
+    fn copy(&self, offer_all: bool) -> Effect {
+        let result = self.clips().into_iter().find(|clip| clip.what == "the result");
+        match result {
+            // What is copied may also be put on the screen.
+            _ if self.is_masked() => {
+                Effect::say("A copy would show this Secret's values; unmask them with `s` first.")
+            }
+            _ if offer_all && self.board.is_ok() => Effect::OfferCopies(self.clips()),
+            Some(result) => Effect::Run(Job::Copy(result)),
+            None => Effect::say("The change is refused, so there is no result to copy."),
+        }
+    }
+
+    fn edit(&self) -> Effect {
+        let is_broken =
+            |sheet: &Sheet| self.board.as_ref().is_err_and(|error| error.file == sheet.input.name);
+        let edits_live =
+            self.focus == Pane::Live || self.session.sheet(Side::Live).is_some_and(is_broken);
+        let side = if edits_live { Side::Live } else { Side::Change };
+        let blank = Sheet { input: Input::new("live", ""), file: None };
+        Effect::Run(Job::Edit(side, self.session.sheet(side).cloned().unwrap_or(blank)))
+    }
+
+    fn load(&mut self, side: Side, input: Result<Input, ReadError>) -> Effect {
+        match input {
+            Ok(input) if self.session.sheet(side).is_some_and(|it| it.input.text == input.text) => {
+                Effect::None
+            }
+            Ok(input) => {
+                self.session.replace(side, input);
+                self.refresh()
+            }
+            Err(error) => Effect::Say(error.to_string()),
+        }
+    }
+
+    fn click(&mut self, at: Position) {
+        let on_tab = self.tabs.iter().find(|(area, _)| area.contains(at));
+        self.focus = on_tab.map_or(self.focus, |&(_, pane)| pane);
+        if self.why.contains(at) {
+            self.focus = Pane::Why;
+        }
+        for pane in PANES[..3].iter().copied() {
+            if let Some(index) = self.cursors[pane as usize].row_at(at, self.count(pane)) {
+                (self.focus, self.cursors[pane as usize].selected) = (pane, index);
+                self.follow(pane);
+            }
+        }
+    }
+
+    fn wheel(&mut self, at: Position, lines: isize) {
+        match PANES[..3].iter().copied().find(|&pane| self.cursors[pane as usize].contains(at)) {
+            Some(pane) => {
+                let count = self.count(pane);
+                self.cursors[pane as usize].shift(lines, count);
+                self.focus = pane;
+                self.follow(pane);
+            }
+            None => self.why.shift(lines),
+        }
+    }
+
+    fn command(&mut self, command: Command) -> Effect {
+        match command {
+            Command::Leave if self.look.all_modes => return self.command(Command::AllModes),
+            Command::Leave => return Effect::Leave,
+            Command::Samples => return Effect::Samples,
+            Command::Move(motion) if self.focus == Pane::Why => self.why.go(motion),
+            Command::Move(motion) => {
+                let count = self.count(self.focus);
+                self.cursors[self.focus as usize].go(motion, count);
+                self.follow(self.focus);
+            }
+            Command::NextPane => self.shift_focus(1),
+            Command::PreviousPane => self.shift_focus(PANES.len() - 1),
+            Command::NextChange | Command::PreviousChange => {
+                return self.step_to_change(command == Command::NextChange);
+            }
+            Command::Force | Command::Migrate | Command::NextMode | Command::NextManager => {
+                return self.change_options(command);
+            }
+            Command::Choose => {
+                let Some((board, row)) = self.board.as_ref().ok().zip(self.row(self.focus)) else {
+                    return self.command(Command::Fold);
+                };
+                return Effect::Visit(
+                    Arc::clone(&self.session.schema),
+                    board.place(&self.session.schema, row),
+                );
+            }
+            Command::AllModes | Command::Fold | Command::Secrets => {
+                self.look.all_modes ^= command == Command::AllModes;
+                self.look.is_folded ^= command == Command::Fold;
+                if command == Command::Secrets {
+                    self.look.secrets = if self.look.secrets == Secrets::Shown {
+                        Secrets::Masked
+                    } else {
+                        Secrets::Shown
+                    };
+                }
+                return self.refresh();
+            }
+            Command::NextObject | Command::PreviousObject => {
+                let step = if command == Command::NextObject { 1 } else { self.objects - 1 };
+                self.object = (self.object + step) % self.objects;
+                return self.start_over();
+            }
+            Command::Accept if self.session.accept(jiff::Timestamp::now()) => {
+                return self.start_over();
+            }
+            Command::Accept => {
+                return Effect::say("The change is refused, so there is no result to accept.");
+            }
+            Command::Undo if self.session.undo() => return self.start_over(),
+            Command::Undo => return Effect::say("Nothing to undo."),
+            Command::Copy | Command::CopyOther => return self.copy(command == Command::CopyOther),
+            Command::Edit => return self.edit(),
+            _ => {}
+        }
+        Effect::None
+    }
+}
+
+/// The choice after `current`, going round.
+fn after<T: Clone + PartialEq>(choices: &[T], current: &T) -> Option<T> {
+    let next = choices.iter().position(|it| it == current).map_or(0, |index| index + 1);
+    choices.get(next).or(choices.first()).cloned()
+}
+
+impl Screen for Workbench {
+    fn name(&self) -> &'static str {
+        "Merge"
+    }
+
+    fn scope(&self) -> Scope {
+        Scope::Merge
+    }
+
+    fn subject(&self) -> Option<String> {
+        let file = self.session.sheet(Side::Change).map(|sheet| sheet.input.name.clone());
+        self.session.story.as_ref().map(|story| story.title.clone()).or(file)
+    }
+
+    fn act(&mut self, action: Action) -> Effect {
+        match action {
+            Action::Do(Command::Move(_)) | Action::Wheel(..) | Action::Click(_)
+                if self.look.all_modes =>
+            {
+                self.contrast.act(&action)
+            }
+            Action::Do(command) => return self.command(command),
+            Action::Click(at) => self.click(at),
+            Action::Wheel(at, lines) => self.wheel(at, lines),
+            Action::Loaded(side, input) => return self.load(side, input),
+            Action::Reloaded(side, input)
+                if self.session.sheet(side).is_some_and(|it| it.file.is_some()) =>
+            {
+                return self.load(side, input);
+            }
+            _ => {}
+        }
+        Effect::None
+    }
+
+    fn draw(&mut self, frame: &mut Frame, area: Rect) {
+        view::draw(self, frame, area);
+    }
+
+    fn hints(&self) -> Vec<(Command, &'static str)> {
+        let Ok(Board { preview, pair, .. }) = &self.board else {
+            let others = (self.objects > 1, Command::NextObject, "next object");
+            return super::applicable([
+                (true, Command::Edit, "edit"),
+                others,
+                (true, Command::Undo, "undo"),
+                (true, Command::Leave, "back"),
+            ]);
+        };
+        let (options, single) = (&preview.options, !self.look.all_modes);
+        let is_apply = options.mode == Mode::ServerSide;
+        let has_next = self.session.has_next_step();
+        super::applicable([
+            (
+                is_apply && (options.force || preview.outcome == Outcome::Conflict),
+                Command::Force,
+                if options.force { "unforce" } else { "force" },
+            ),
+            (has_next, Command::Accept, "next step"),
+            (self.objects > 1, Command::NextObject, "next object"),
+            (
+                pair.target.is_secret(),
+                Command::Secrets,
+                if self.is_masked() { "unmask" } else { "mask" },
+            ),
+            (single, Command::NextPane, "pane"),
+            (true, Command::NextMode, "mode"),
+            (true, Command::AllModes, if single { "all modes" } else { "one mode" }),
+            (
+                single,
+                Command::Choose,
+                if self.row(self.focus).is_some() { "tree" } else { "unfold" },
+            ),
+            (true, Command::Leave, "back"),
+            (!has_next && preview.outcome == Outcome::Applied, Command::Accept, "accept"),
+            (single, Command::NextChange, "next change"),
+            (true, Command::Edit, "edit"),
+            (true, Command::NextManager, "manager"),
+            (true, Command::Undo, "undo"),
+            (single, Command::Fold, if self.look.is_folded { "unfold" } else { "fold" }),
+            (true, Command::CopyOther, "copy"),
+        ])
+    }
+}

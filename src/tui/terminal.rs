@@ -1,0 +1,98 @@
+//! Takes the terminal over, and gives it back on every way out.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crossterm::event::{
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+};
+use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute};
+use ratatui::backend::CrosstermBackend;
+use ratatui::style::Color;
+
+use super::app::App;
+use crate::tty;
+
+static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+
+/// Does nothing if the terminal is not taken, so that a panic hook can always call it.
+pub fn restore() {
+    if IS_TAKEN.swap(false, Ordering::SeqCst) {
+        // After a hang-up there is no terminal left to restore.
+        let _ = tty::open().and_then(|mut tty| {
+            execute!(
+                tty,
+                DisableMouseCapture,
+                DisableBracketedPaste,
+                LeaveAlternateScreen,
+                cursor::Show
+            )
+        });
+        let _ = terminal::disable_raw_mode();
+    }
+}
+
+pub struct Terminal {
+    inner: ratatui::Terminal<CrosstermBackend<BufWriter<File>>>,
+    has_mouse: bool,
+    is_monochrome: bool,
+}
+
+impl Terminal {
+    pub fn enter() -> io::Result<Self> {
+        let backend = CrosstermBackend::new(BufWriter::new(tty::open()?));
+        let mut terminal = Self {
+            inner: ratatui::Terminal::new(backend)?,
+            has_mouse: false,
+            is_monochrome: tty::wants_no_color(),
+        };
+        // crossterm's own way to obey NO_COLOR resets bold and reverse too.
+        crossterm::style::force_color_output(true);
+        terminal.take()?;
+        Ok(terminal)
+    }
+
+    fn take(&mut self) -> io::Result<()> {
+        IS_TAKEN.store(true, Ordering::SeqCst);
+        terminal::enable_raw_mode()?;
+        self.has_mouse = false;
+        // With both buffers blank, the next frame is drawn in full.
+        self.inner.swap_buffers();
+        self.inner.swap_buffers();
+        execute!(self.writer(), EnterAlternateScreen, Clear(ClearType::All), EnableBracketedPaste)
+    }
+
+    pub fn writer(&mut self) -> &mut impl Write {
+        self.inner.backend_mut()
+    }
+
+    /// Lends the terminal to another program.
+    pub fn step_aside<T>(&mut self, run: impl FnOnce() -> T) -> io::Result<T> {
+        restore();
+        let result = run();
+        self.take().map(|()| result)
+    }
+
+    pub fn draw(&mut self, app: &mut App) -> io::Result<()> {
+        match (std::mem::replace(&mut self.has_mouse, app.wants_mouse()), app.wants_mouse()) {
+            (false, true) => execute!(self.writer(), EnableMouseCapture)?,
+            (true, false) => execute!(self.writer(), DisableMouseCapture)?,
+            _ => {}
+        }
+        let drawn = self.inner.draw(|frame| {
+            app.draw(frame);
+            for cell in frame.buffer_mut().content.iter_mut().filter(|_| self.is_monochrome) {
+                cell.set_fg(Color::Reset);
+            }
+        });
+        drawn.map(drop)
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        restore();
+    }
+}

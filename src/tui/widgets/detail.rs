@@ -1,0 +1,35 @@
+//! The pane that describes the selected place.
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+
+use super::Pager;
+use crate::query::describe::Facts;
+use crate::query::used_by::UsedBy;
+use crate::report::text::{Line, span};
+use crate::report::{detail, theme};
+use crate::schema::{Place, Schema};
+
+#[derive(Default)]
+pub struct Detail {
+    pub pager: Pager,
+    /// What `lines` describes, and at which width.
+    shown: Option<(Place, u16)>,
+    lines: Vec<Line>,
+}
+
+impl Detail {
+    pub fn draw(&mut self, frame: &mut Frame, pane: Rect, schema: &Schema, place: &Place) {
+        let (facts, width) = (Facts::at(schema, place.clone()), super::inside(pane).width);
+        if self.shown.as_ref().is_some_and(|(shown, _)| shown != place) {
+            self.pager = Pager::default();
+        }
+        if self.shown.replace((place.clone(), width)) != self.shown {
+            self.lines = detail::detail(&facts, UsedBy::new(schema).of(facts.node), width.into());
+        }
+        let mut title = Line::from(span(facts.name(), theme::STRONG));
+        title.extend(facts.field.map(|_| span(format!("  {}", facts.node.label()), theme::TYPE)));
+        super::title(frame, pane, title);
+        self.pager.draw(frame, pane, &self.lines);
+    }
+}

@@ -1,0 +1,96 @@
+//! Parts that several screens are made of.
+
+mod cursor;
+mod detail;
+mod pager;
+
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Margin, Rect, Spacing};
+use ratatui::symbols::merge::MergeStrategy;
+use ratatui::widgets::{Block, Clear, Paragraph};
+
+pub use cursor::Cursor;
+pub use detail::Detail;
+pub use pager::Pager;
+
+use crate::report::text::{self, Line};
+use crate::report::theme;
+
+/// From this width on, panes stand side by side.
+pub const WIDE: u16 = 120;
+
+/// Splits an area into panes that share their borders.
+pub fn split<const N: usize>(area: Rect, layout: Layout) -> [Rect; N] {
+    layout.spacing(Spacing::Overlap(1)).areas(area)
+}
+
+/// A list and its details: side by side, or else stacked with the list taking `share` percent.
+pub fn list_and_detail(area: Rect, share: u16) -> [Rect; 2] {
+    match area.width >= WIDE {
+        true => split(area, Layout::horizontal([Constraint::Percentage(56), Constraint::Fill(1)])),
+        false => {
+            split(area, Layout::vertical([Constraint::Percentage(share), Constraint::Fill(1)]))
+        }
+    }
+}
+
+/// Draws the borders of panes. Titles come after all of them, since borders are shared.
+pub fn borders(frame: &mut Frame, panes: &[Rect]) {
+    for &pane in panes {
+        let block =
+            Block::bordered().border_style(theme::FAINT).merge_borders(MergeStrategy::Exact);
+        frame.render_widget(block, pane);
+    }
+}
+
+/// What is left of a pane inside its border and padding.
+pub fn inside(pane: Rect) -> Rect {
+    pane.inner(Margin::new(2, 1))
+}
+
+/// The columns that a pane's title may take.
+pub fn title_width(pane: Rect) -> usize {
+    usize::from(pane.width).saturating_sub(4)
+}
+
+pub fn title(frame: &mut Frame, pane: Rect, title: Line) {
+    let mut title = text::clip(title, title_width(pane));
+    title.spans.insert(0, text::spaces(1));
+    title.push_span(text::spaces(1));
+    let area = Rect { width: title.width() as u16, height: 1, x: pane.x + 1, ..pane };
+    let area = area.intersection(pane);
+    frame.render_widget(Clear, area);
+    frame.render_widget(title, area);
+}
+
+/// Marks on a pane's right border how much of its content is in view.
+pub fn scrollbar(frame: &mut Frame, pane: Rect, first: usize, total: usize) {
+    use ratatui::widgets::{Scrollbar, ScrollbarOrientation, ScrollbarState};
+    let track = pane.inner(Margin::new(0, 1));
+    let height = usize::from(track.height);
+    if total > height && !track.is_empty() {
+        let bar = Scrollbar::new(ScrollbarOrientation::VerticalRight).thumb_symbol("┃");
+        let bar = bar
+            .begin_symbol(None)
+            .end_symbol(None)
+            .track_symbol(None)
+            .thumb_style(theme::ACCENT.not_dim());
+        let mut state = ScrollbarState::new(total - height + 1).position(first);
+        frame.render_stateful_widget(bar, track, &mut state);
+    }
+}
+
+pub fn lines(frame: &mut Frame, area: Rect, lines: impl IntoIterator<Item = Line>) {
+    let clipped =
+        lines.into_iter().take(area.height.into()).map(|line| text::clip(line, area.width.into()));
+    frame.render_widget(Paragraph::new(clipped.collect::<Vec<_>>()), area);
+}
+
+/// Clears and frames a box of at most this size in the middle of the area.
+pub fn dialog(frame: &mut Frame, area: Rect, (width, height): (u16, u16), name: &str) -> Rect {
+    let pane = area.centered(Constraint::Length(width), Constraint::Length(height));
+    frame.render_widget(Clear, pane);
+    frame.render_widget(Block::bordered().border_style(theme::ACCENT), pane);
+    title(frame, pane, text::line(name, theme::HEADING));
+    pane
+}

@@ -1,0 +1,49 @@
+//! Text that scrolls, and has no selection.
+
+use ratatui::Frame;
+use ratatui::layout::{Position, Rect};
+
+use crate::report::text::Line;
+use crate::tui::action::{Action, Command, Motion};
+
+#[derive(Debug, Clone, Default)]
+pub struct Pager {
+    first: usize,
+    /// Where the text was last drawn.
+    area: Rect,
+}
+
+impl Pager {
+    /// Drawing keeps it from going past the end.
+    pub fn shift(&mut self, lines: isize) {
+        self.first = self.first.saturating_add_signed(lines);
+    }
+
+    pub fn go(&mut self, motion: Motion) {
+        self.shift(motion.lines(self.area.height));
+    }
+
+    /// Obeys the keys and the wheel, for a screen that has nothing else to move.
+    pub fn act(&mut self, action: &Action) {
+        match *action {
+            Action::Do(Command::Move(motion)) => self.go(motion),
+            Action::Wheel(_, lines) => self.shift(lines),
+            _ => {}
+        }
+    }
+
+    pub fn contains(&self, position: Position) -> bool {
+        self.area.contains(position)
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame, pane: Rect, lines: &[Line]) {
+        self.draw_bare(frame, super::inside(pane), lines);
+        super::scrollbar(frame, pane, self.first, lines.len());
+    }
+
+    pub fn draw_bare(&mut self, frame: &mut Frame, area: Rect, lines: &[Line]) {
+        self.area = area;
+        self.first = self.first.min(lines.len().saturating_sub(area.height.into()));
+        super::lines(frame, area, lines[self.first..].iter().cloned());
+    }
+}

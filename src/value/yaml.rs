@@ -1,0 +1,272 @@
+//! Builds one value from the YAML parser's events.
+
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, PanicHookInfo, catch_unwind};
+
+use libyaml_safer::{Event, EventData, Mark, Parser, ScalarStyle, SequenceStyle};
+
+use super::scalar::{self, Plain};
+use super::{Object, Position, Value, number};
+
+const MAX_DEPTH: usize = 256;
+/// How much aliases may add to one document, in bytes of memory.
+const MAX_ALIAS_BYTES: usize = 64 << 20;
+/// What one value is taken to cost in memory, apart from its text.
+const NODE_BYTES: usize = 128;
+
+/// What is wrong, and where in the document's own text.
+#[derive(Debug)]
+pub struct Fault {
+    pub position: Position,
+    pub cause: String,
+}
+
+pub fn position(mark: Mark) -> Position {
+    Position { line: mark.line as usize + 1, column: mark.column as usize + 1 }
+}
+
+fn fault(mark: Mark, cause: impl Into<String>) -> Fault {
+    Fault { position: position(mark), cause: cause.into() }
+}
+
+/// Whether this is the panic that [`Events`] turns into an error. A panic hook should ignore it.
+pub fn is_parser_panic(panic: &PanicHookInfo) -> bool {
+    (panic.location()).is_some_and(|location| location.file().contains("libyaml-safer"))
+}
+
+pub struct Events<'t> {
+    parser: Parser<&'t [u8]>,
+    reached: Mark,
+}
+
+impl<'t> Events<'t> {
+    pub fn new(text: &'t str) -> Self {
+        let mut parser = Parser::new();
+        parser.set_input(text.as_bytes());
+        let reached = Mark::default();
+        Self { parser, reached }
+    }
+
+    /// The next event that is part of a value, or ends the stream.
+    pub fn next(&mut self) -> Result<Event, Fault> {
+        // The parser panics on a tag that a comma follows, as in `[!,`.
+        let parsed = catch_unwind(AssertUnwindSafe(|| self.parser.parse()))
+            .map_err(|_| fault(self.reached, "a tag (`!`) must be followed by a space"))?;
+        let event = parsed.map_err(|error| {
+            let cause = match (error.context(), error.context_mark()) {
+                (Some(context), Some(_)) => format!("{} {context}", error.problem()),
+                _ => error.problem().to_owned(),
+            };
+            // An open quote or a missing colon is only noticed later, far from its cause.
+            let began = error.context_mark().filter(|_| {
+                cause.contains("quoted scalar") && cause.contains("unexpected")
+                    || cause.contains("simple key")
+            });
+            let mark = began.or(error.problem_mark());
+            fault(mark.unwrap_or(self.reached), cause)
+        })?;
+        self.reached = event.end_mark;
+        match event.data {
+            EventData::StreamStart { .. } | EventData::DocumentStart { .. } => self.next(),
+            _ => Ok(event),
+        }
+    }
+}
+
+/// Reads the first document of `text`. Like kubectl, it does not look past that document's end.
+pub fn parse(text: &str) -> Result<Value, Fault> {
+    let mut builder = Builder {
+        text,
+        events: Events::new(text),
+        anchors: HashMap::new(),
+        bytes: 0,
+        alias_bytes: 0,
+        deepest: 0,
+    };
+    let first = builder.events.next()?;
+    if first.data == EventData::StreamEnd {
+        return Ok(Value::Null);
+    }
+    let value = builder.node(first, 0, false)?;
+    builder.events.next()?;
+    Ok(value)
+}
+
+struct Anchored {
+    value: Value,
+    bytes: usize,
+    height: usize,
+}
+
+struct Builder<'t> {
+    text: &'t str,
+    events: Events<'t>,
+    anchors: HashMap<String, Anchored>,
+    bytes: usize,
+    alias_bytes: usize,
+    deepest: usize,
+}
+
+impl Builder<'_> {
+    fn node(&mut self, mut event: Event, depth: usize, in_flow: bool) -> Result<Value, Fault> {
+        let anchor = match &mut event.data {
+            EventData::Scalar { anchor, .. }
+            | EventData::SequenceStart { anchor, .. }
+            | EventData::MappingStart { anchor, .. } => anchor.take(),
+            _ => None,
+        };
+        let Some(anchor) = anchor else {
+            return self.content(event, depth, in_flow);
+        };
+        let bytes_before = self.bytes;
+        let deepest_before = std::mem::replace(&mut self.deepest, depth);
+        self.anchors.remove(&anchor);
+        let mark = event.start_mark;
+        let value = self.content(event, depth, in_flow)?;
+        let (bytes, height) = (self.bytes - bytes_before, self.deepest - depth);
+        self.deepest = self.deepest.max(deepest_before);
+        self.copy(bytes, mark)?;
+        let anchored = Anchored { value: value.clone(), bytes, height };
+        self.anchors.insert(anchor, anchored);
+        Ok(value)
+    }
+
+    fn content(&mut self, event: Event, depth: usize, in_flow: bool) -> Result<Value, Fault> {
+        let mark = event.start_mark;
+        self.reach(depth, mark)?;
+        self.bytes += NODE_BYTES;
+        match event.data {
+            EventData::Alias { anchor } => self.alias(&anchor, depth, mark),
+            EventData::SequenceStart { style, .. } => {
+                self.list(depth, in_flow || style == SequenceStyle::Flow)
+            }
+            EventData::MappingStart { style, .. } => {
+                self.map(depth, in_flow || style == libyaml_safer::MappingStyle::Flow)
+            }
+            _ => match self.scalar(event, in_flow)? {
+                (Plain::Null, _) => Ok(Value::Null),
+                (Plain::Bool(flag), _) => Ok(flag.into()),
+                (Plain::Int(integer), _) => Ok(integer.into()),
+                (Plain::Unsigned(integer), _) => Ok(number(integer as f64)),
+                (Plain::Float(float), _) if float.is_finite() => Ok(number(float)),
+                (Plain::Float(_), text) => {
+                    Err(fault(mark, format!("JSON has no `{text}`; quote it")))
+                }
+                (Plain::Text, text) => Ok(text.into()),
+            },
+        }
+    }
+
+    fn reach(&mut self, depth: usize, mark: Mark) -> Result<(), Fault> {
+        self.deepest = self.deepest.max(depth);
+        if depth > MAX_DEPTH {
+            let cause = format!("nested deeper than the limit of {MAX_DEPTH} levels");
+            return Err(fault(mark, cause));
+        }
+        Ok(())
+    }
+
+    fn copy(&mut self, bytes: usize, mark: Mark) -> Result<(), Fault> {
+        self.alias_bytes += bytes;
+        if self.alias_bytes > MAX_ALIAS_BYTES {
+            let limit = MAX_ALIAS_BYTES >> 20;
+            let cause = format!("aliases expand past the limit of {limit} MB");
+            return Err(fault(mark, cause));
+        }
+        Ok(())
+    }
+
+    fn alias(&mut self, name: &str, depth: usize, mark: Mark) -> Result<Value, Fault> {
+        let Some(&Anchored { bytes, height, .. }) = self.anchors.get(name) else {
+            let cause = format!("`*{name}` names no complete anchor earlier in this document");
+            return Err(fault(mark, cause));
+        };
+        self.reach(depth + height, mark)?;
+        self.copy(bytes, mark)?;
+        self.bytes += bytes;
+        Ok(self.anchors[name].value.clone())
+    }
+
+    fn list(&mut self, depth: usize, in_flow: bool) -> Result<Value, Fault> {
+        let mut items = Vec::new();
+        loop {
+            let event = self.events.next()?;
+            if event.data == EventData::SequenceEnd {
+                return Ok(items.into());
+            }
+            items.push(self.node(event, depth + 1, in_flow)?);
+        }
+    }
+
+    fn map(&mut self, depth: usize, in_flow: bool) -> Result<Value, Fault> {
+        let mut map = Object::new();
+        loop {
+            let event = self.events.next()?;
+            if event.data == EventData::MappingEnd {
+                return Ok(map.into());
+            }
+            let mark = event.start_mark;
+            let merges = matches!(&event.data,
+                EventData::Scalar { value, style: ScalarStyle::Plain, tag: None, .. } if value == "<<");
+            let key = self.key(event, depth + 1, in_flow)?;
+            let event = self.events.next()?;
+            let value = self.node(event, depth + 1, in_flow)?;
+            if !merges {
+                map.insert(key, value);
+                continue;
+            }
+            let sources = match value {
+                Value::Array(sources) => sources,
+                source => vec![source],
+            };
+            // The first source wins, and all of them win over keys that came before.
+            for source in sources.into_iter().rev() {
+                let Value::Object(source) = source else {
+                    return Err(fault(mark, "`<<` takes a map or a list of maps"));
+                };
+                map.extend(source);
+            }
+        }
+    }
+
+    fn key(&mut self, event: Event, depth: usize, in_flow: bool) -> Result<String, Fault> {
+        let mark = event.start_mark;
+        if matches!(event.data, EventData::Scalar { anchor: None, .. }) {
+            let (plain, text) = self.scalar(event, in_flow)?;
+            return scalar::key(plain, text).map_err(|cause| fault(mark, cause));
+        }
+        match self.node(event, depth, in_flow)? {
+            Value::String(text) => Ok(text),
+            key @ (Value::Bool(_) | Value::Number(_)) => Ok(key.to_string()),
+            _ => Err(fault(mark, "a key must be a string, number or boolean")),
+        }
+    }
+
+    fn scalar(&mut self, event: Event, in_flow: bool) -> Result<(Plain, String), Fault> {
+        let mark = event.start_mark;
+        let EventData::Scalar { mut value, tag, style, .. } = event.data else {
+            return Err(fault(mark, "a value is missing"));
+        };
+        self.bytes += value.len();
+        // kubectl's parser is older than ours, and refuses these.
+        let is_plain = style == ScalarStyle::Plain;
+        if is_plain && in_flow && (value.contains('?') || value.starts_with(':')) {
+            let cause = format!("kubectl does not read `{value}` inside brackets; quote it");
+            return Err(fault(mark, cause));
+        }
+        if style == ScalarStyle::DoubleQuoted && value.contains('/') {
+            let source = (self.text).get(mark.index as usize..event.end_mark.index as usize);
+            if source.is_some_and(|source| source.replace(r"\\", "").contains(r"\/")) {
+                return Err(fault(mark, r"kubectl does not read the escape `\/`"));
+            }
+        }
+        let plain = match tag {
+            Some(tag) => {
+                scalar::resolve_tagged(&tag, &mut value).map_err(|cause| fault(mark, cause))?
+            }
+            None if is_plain => scalar::resolve(&value),
+            None => Plain::Text,
+        };
+        Ok((plain, value))
+    }
+}

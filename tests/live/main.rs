@@ -1,0 +1,9 @@
+//! Holds fieldguide against a real kube-apiserver, which each test starts for itself.
+//!
+//!     export K8S_BIN=$(.ci/install-server)
+//!     cargo test --test live -- --ignored
+#![cfg(unix)]
+
+mod server;
+#[path = "../support/mod.rs"]
+mod support;
