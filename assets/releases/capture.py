@@ -12,6 +12,7 @@ come from the k8s-openapi crate when the project is built.
 from __future__ import annotations
 
 import json
+import re
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -24,6 +25,19 @@ Json = dict[str, Any]
 def get(kubeconfig: str, path: str) -> Any:
     command = ["kubectl", "--kubeconfig", kubeconfig, "get", "--raw", path]
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+
+
+def deprecation(kubeconfig: str, path: str) -> Json:
+    """What the server's warning for a resource says: since when, until when, and what to use."""
+    command = ["kubectl", "--kubeconfig", kubeconfig, "get", "--raw", f"{path}?limit=1"]
+    warning = subprocess.run(command, check=False, capture_output=True, text=True).stderr
+    patterns = {
+        "deprecatedIn": r"deprecated in v(1\.\d+)",
+        "removedIn": r"unavailable in v(1\.\d+)",
+        "successor": r"; use (\S+ \w+)",
+    }
+    found = {key: re.search(pattern, warning) for key, pattern in patterns.items()}
+    return {key: match[1] for key, match in found.items() if match}
 
 
 def facts(schema: Json) -> Json:
@@ -68,6 +82,7 @@ def resources(kubeconfig: str) -> Iterator[Json]:
                     "shortNames": resource.get("shortNames", []),
                     "namespaced": resource["namespaced"],
                     "status": resource["name"] + "/status" in names,
+                    **deprecation(kubeconfig, f"{root}/{version}/{resource['name']}"),
                 }
 
 

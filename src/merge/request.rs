@@ -109,9 +109,9 @@ impl<'s> Request<'s> {
         self.check_endpoint()?;
         self.read_live(record)?;
         let change = self.change()?;
-        let live = record.live.clone();
+        let mut live = record.live.clone();
         let mut object = match self.options.mode {
-            Mode::ServerSide => self.apply(change, record)?,
+            Mode::ServerSide => self.apply(change, &mut live, record)?,
             _ => {
                 let body = self.body(change, record)?;
                 self.update(body, record)?
@@ -227,7 +227,13 @@ impl<'s> Request<'s> {
         Ok(change)
     }
 
-    fn apply(&self, config: Value, record: &mut Record) -> Result<Value, Refusal> {
+    /// `stored` is what the server holds, which a migration's first apply changes.
+    fn apply(
+        &self,
+        config: Value,
+        stored: &mut Option<Value>,
+        record: &mut Record,
+    ) -> Result<Value, Refusal> {
         if !config["metadata"]["managedFields"].is_null() {
             let cause = "an apply may not carry managedFields; remove them from the file";
             return Err(Problem::new(&fieldpath::fields(&MANAGED_FIELDS), cause).into());
@@ -247,6 +253,8 @@ impl<'s> Request<'s> {
             && !applied.managers.client_side_appliers().is_empty()
         {
             Problem::refuse(self.endpoint.finish_apply(&mut applied.object))?;
+            self.endpoint.store(&mut applied.object, stored.as_ref())?;
+            *stored = Some(applied.object.clone());
             applied.managers.migrate(&self.writer);
             applied = applied.managers.apply(&self.writer, &applied.object, &config);
         }
@@ -329,6 +337,7 @@ impl<'s> Request<'s> {
         if self.options.mode == Mode::ClientSide || self.endpoint.kind.is_none() {
             decoded.problems.append(&mut decoded.unknown);
         }
+        let disturbed = decoded.disturbed(root, &object);
         Problem::refuse(decoded.problems)?;
         self.check_identity(&object, record)?;
 
@@ -338,10 +347,10 @@ impl<'s> Request<'s> {
             _ => record.owners_before.clone(),
         };
         match &record.live {
-            None => managers.update(&self.writer, &self.endpoint.empty(), &object),
+            None => managers.update(&self.writer, &self.endpoint.empty(), &object, &disturbed),
             // An existing object that nobody manages stays that way until its first apply.
             Some(_) if managers.entries().is_empty() => {}
-            Some(live) => managers.update(&self.writer, live, &object),
+            Some(live) => managers.update(&self.writer, live, &object, &disturbed),
         }
         record.owners_after = managers;
         Ok(object)

@@ -41,11 +41,12 @@ pub fn worked_example(schema: &Schema, place: &Place) -> Option<Story> {
     let manifest = |items: Vec<Value>| {
         let around = layers[..depth].iter().rev();
         let value = around.fold(items.into(), |inner: Value, _| json!({"key": inner}));
-        snippet::with_header(
-            schema,
-            &root,
-            snippet::nest(schema, &Found::from(facts.place.clone()), value),
-        )
+        let body = snippet::nest(schema, &Found::from(facts.place.clone()), value);
+        // With its kind, a `PodList` would be read as the objects in it.
+        match schema.stored_kind(root.root) {
+            Some(_) => snippet::with_header(schema, &root, body),
+            None => body,
+        }
     };
 
     let resource = schema.kind_of(root.root).and_then(|kind| kind.resource.as_ref());
@@ -101,9 +102,7 @@ fn writable(schema: &Schema, place: &Place) -> Option<Place> {
 
 /// Gives an item that requires nothing one field by which to tell it from the others.
 fn show_something(facts: &Facts, item: &mut Value, variant: usize) {
-    if !item.as_object().is_some_and(|fields| fields.values().all(value::is_hollow))
-        || facts.is_cycle()
-    {
+    if !item.is_object() || has_scalar(item) {
         return;
     }
     let mut children: Vec<_> = facts.children().filter(|it| !it.is_cycle()).collect();
@@ -119,6 +118,11 @@ fn show_something(facts: &Facts, item: &mut Value, variant: usize) {
         None if facts.node.element().child("key").is_some() => item["key"] = (variant + 1).into(),
         None => {}
     }
+}
+
+fn has_scalar(value: &Value) -> bool {
+    let mut inside = value::entries(value).map(|(_, it)| it).chain(value::items(value));
+    !value::is_container(value) || inside.any(has_scalar)
 }
 
 fn is_same(list: Node, left: &Value, right: &Value) -> bool {

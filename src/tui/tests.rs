@@ -1,1 +1,177 @@
+//! The screens, drawn into a buffer. Snapshots show only our own sample schema's descriptions.
 
+use crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
+use rand::prelude::*;
+use ratatui::backend::TestBackend;
+
+use super::app::App;
+use super::keymap::{BINDINGS, Scope};
+use crate::merge::story::samples_schema;
+
+const SIZES: [(u16, u16); 2] = [(80, 24), (160, 50)];
+
+struct User {
+    app: App,
+    terminal: ratatui::Terminal<TestBackend>,
+}
+
+impl User {
+    fn at(path: &str, (width, height): (u16, u16)) -> Self {
+        let schema = samples_schema();
+        let place = schema.find(path, None).ok().map(|found| found.place);
+        let terminal = ratatui::Terminal::new(TestBackend::new(width, height)).unwrap();
+        let mut user = Self { app: App::new(schema, place), terminal };
+        user.send(Event::FocusGained);
+        user
+    }
+
+    fn send(&mut self, event: Event) {
+        self.app.handle(event);
+        self.terminal.draw(|frame| self.app.draw(frame)).unwrap();
+    }
+
+    fn press(&mut self, keys: &str) -> String {
+        for key in keys.chars() {
+            self.send(Event::Key(KeyEvent::from(match key {
+                '\r' => KeyCode::Enter,
+                '\t' => KeyCode::Tab,
+                '\u{1b}' => KeyCode::Esc,
+                letter => KeyCode::Char(letter),
+            })));
+        }
+        self.terminal.backend().to_string()
+    }
+
+    fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) -> String {
+        self.send(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }));
+        self.press("")
+    }
+}
+
+#[test]
+fn snapshots() {
+    let screens = [
+        ("start", "", ""),
+        ("tree", "trail.spec.stops", "l"),
+        ("search", "trail", "/trail stop"),
+        ("copy", "trail.spec.stops.minutes", "Y"),
+        ("help", "trail", "?"),
+        ("samples", "trail", "m"),
+        ("conflict", "trail", "m\r"),
+        ("example", "trail.spec.stops", "m"),
+        ("modes", "trail.spec.stops", "mA"),
+    ];
+    for ((name, path, keys), size) in
+        screens.into_iter().flat_map(|it| SIZES.map(|size| (it, size)))
+    {
+        insta::assert_snapshot!(
+            format!("{name}-{}x{}", size.0, size.1),
+            User::at(path, size).press(keys)
+        );
+    }
+}
+
+#[test]
+fn a_definition_is_followed_and_the_way_retraced() {
+    let mut user = User::at("deploy.spec.template.spec", SIZES[0]);
+    let definition = user.press("d");
+    assert!(definition.contains("All types") && definition.contains("┌ PodSpec ─"), "{definition}");
+    assert!(user.press("[").contains("Deployment apps/v1 › spec › template › spec ─"));
+    assert!(user.press("]").contains("┌ PodSpec ─"));
+    assert!(user.press("t").contains("Kinds"));
+}
+
+#[test]
+fn the_version_switches_in_place() {
+    let mut user = User::at("trail.spec.stops.name", SIZES[0]);
+    let older = user.press("v");
+    assert!(
+        older.contains("v1beta1 › spec › stops ─")
+            && older.contains("has no `name`")
+            && older.contains("deprecated"),
+        "{older}"
+    );
+    assert!(user.press("v").contains("example/v1 › spec › stops ─"));
+}
+
+#[test]
+fn a_cycle_opens_as_deep_as_it_is_asked_to() {
+    let screen = User::at("JSONSchemaProps.not.not.not", SIZES[1]).press("");
+    assert!(screen.contains("› not › not › not") && screen.contains("↻ not"), "{screen}");
+}
+
+#[test]
+fn search_folds_places_and_esc_goes_back() {
+    let mut user = User::at("trail.spec", SIZES[0]);
+    let before = user.press("");
+    assert_eq!(user.press("/imagePullPolicy").matches("containers.imagePullPolicy").count(), 1);
+    assert!(user.press("\t").contains("Deployment.spec.template.spec.containers.imagePullPolicy"));
+    assert_eq!(user.press("\u{1b}\u{1b}"), before);
+    user.press("/");
+    user.send(Event::Paste("svc.spec.ports[0]\n".into()));
+    assert!(user.press("\r").contains("Service v1 › spec › ports ─"));
+}
+
+#[test]
+fn the_mouse_selects_opens_and_scrolls() {
+    let (mut user, click) = (User::at("", SIZES[0]), MouseEventKind::Down(MouseButton::Left));
+    assert!(!user.mouse(click, 20, 3).contains("metadata"));
+    assert!(user.mouse(click, 20, 3).contains("metadata"));
+    assert!(user.mouse(MouseEventKind::ScrollDown, 20, 3).contains("› metadata"));
+}
+
+#[test]
+fn the_workbench_switches_accepts_and_leads_to_the_tree() {
+    let mut user = User::at("trail.spec.notices", SIZES[0]);
+    assert!(user.press("m").contains("server-side apply by team-b: conflict"));
+    assert!(user.press("b").contains("by kubectl: conflict"));
+    assert!(user.press("bb").contains("by team-a: applied"));
+    assert!(user.press("a").contains("client-side apply by team-a"));
+    assert!(user.press("c").contains("no change"));
+    assert!(user.press("u").contains("2 changes"));
+    assert!(user.press("\r").contains("Trail fieldguide.example/v1 › spec › notices"));
+    assert!(user.press("\u{1b}z").contains("kind: Trail"));
+}
+
+#[test]
+fn random_keys_clicks_and_sizes_break_nothing() {
+    let keys: Vec<_> = "jjjkllhh\r\r\t\u{1b}\u{1b}/mMyY?dvt[]fabAicuznNsgGJKré漢".chars().collect();
+    for seed in 0..6 {
+        let (mut user, mut rng) =
+            (User::at("pod.spec.containers", SIZES[0]), SmallRng::seed_from_u64(seed));
+        for _ in 0..500 {
+            let (x, y) = (rng.random_range(1..170), rng.random_range(1..55));
+            match rng.random_range(0..12) {
+                0 => user.terminal.backend_mut().resize(x, y),
+                1 => user.terminal.backend_mut().resize(x % 9 + 1, y % 7 + 1),
+                2 => drop(user.mouse(MouseEventKind::Down(MouseButton::Left), x, y)),
+                3 => drop(user.mouse(MouseEventKind::ScrollDown, x, y)),
+                _ => drop(user.press(&keys.choose(&mut rng).unwrap().to_string())),
+            }
+        }
+        user.terminal.backend_mut().resize(80, 24);
+        assert!(user.press("\u{1b}").contains("fieldguide"));
+    }
+}
+
+/// `UPDATE=1 cargo test keys` rewrites the page.
+#[test]
+fn the_manual_lists_the_keys_of_the_table() {
+    let mut page = String::from(
+        "# Keys\n\nThe footer shows the keys of the moment, and `?` shows these. With the mouse, a click selects, a\n\
+         second click opens, and the wheel scrolls the pane under it.\n",
+    );
+    for scope in Scope::ALL {
+        page += &format!("\n## {}\n\n| Keys | Action |\n|---|---|\n", scope.title());
+        for binding in BINDINGS.iter().filter(|binding| binding.scope == scope) {
+            page += &format!("| `{}` | {} |\n", binding.keys.replace(' ', "` `"), binding.help);
+        }
+    }
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/keys.md");
+    if std::env::var_os("UPDATE").is_some() {
+        std::fs::write(file, &page).unwrap();
+    }
+    assert_eq!(std::fs::read_to_string(file).unwrap(), page);
+}

@@ -1,5 +1,6 @@
 //! Builds one value from the YAML parser's events.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, PanicHookInfo, catch_unwind};
 
@@ -11,6 +12,7 @@ use super::{Object, Position, Value, number};
 const MAX_DEPTH: usize = 256;
 /// How much aliases may add to one document, in bytes of memory.
 const MAX_ALIAS_BYTES: usize = 64 << 20;
+const MAX_ESCAPED_APOSTROPHES: usize = 200;
 /// What one value is taken to cost in memory, apart from its text.
 const NODE_BYTES: usize = 128;
 
@@ -18,6 +20,7 @@ const NODE_BYTES: usize = 128;
 #[derive(Debug)]
 pub struct Fault {
     pub position: Position,
+    offset: usize,
     pub cause: String,
 }
 
@@ -26,7 +29,7 @@ pub fn position(mark: Mark) -> Position {
 }
 
 fn fault(mark: Mark, cause: impl Into<String>) -> Fault {
-    Fault { position: position(mark), cause: cause.into() }
+    Fault { position: position(mark), offset: mark.index as usize, cause: cause.into() }
 }
 
 /// Whether this is the panic that [`Events`] turns into an error. A panic hook should ignore it.
@@ -75,6 +78,23 @@ impl<'t> Events<'t> {
 
 /// Reads the first document of `text`. Like kubectl, it does not look past that document's end.
 pub fn parse(text: &str) -> Result<Value, Fault> {
+    let mut text = Cow::from(text);
+    // kubectl reads the escape `\'`, and our parser does not. Only it can tell where one is meant.
+    for _ in 0..MAX_ESCAPED_APOSTROPHES {
+        match build(&text) {
+            Err(Fault { offset, cause, .. })
+                if cause.contains("unknown escape")
+                    && text.get(offset..offset + 2) == Some(r"\'") =>
+            {
+                text.to_mut().remove(offset);
+            }
+            result => return result,
+        }
+    }
+    build(&text)
+}
+
+fn build(text: &str) -> Result<Value, Fault> {
     let mut builder = Builder {
         text,
         events: Events::new(text),

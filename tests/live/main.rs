@@ -4,6 +4,8 @@
 //!     cargo test --test live -- --ignored
 #![cfg(unix)]
 
+mod graph;
+mod previews;
 mod server;
 #[path = "../support/mod.rs"]
 mod support;

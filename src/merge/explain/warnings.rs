@@ -131,7 +131,7 @@ impl Reasons<'_> {
                     Mode::Strategic => stated,
                     _ => last_applied,
                 };
-                let named = identified(list, named?).into_iter();
+                let named = identified(list, named.unwrap_or(&Value::Null)).into_iter();
                 let asked = named
                     .filter(|(_, it)| self.mode() == Mode::ClientSide || it[PATCH] == "delete");
                 let asked: HashSet<_> = asked.map(|(step, _)| step.to_string()).collect();

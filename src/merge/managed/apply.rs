@@ -25,7 +25,7 @@ impl Managers {
     pub fn adopt(&mut self, writer: &Writer, empty: &Value, live: &Value) {
         if self.0.is_empty() {
             let manager = (writer.manager).renamed("before-first-apply", Operation::Update);
-            self.record(writer, manager, empty, live);
+            self.record(writer, manager, writer.compare(empty, live));
         }
     }
 

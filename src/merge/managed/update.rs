@@ -1,18 +1,23 @@
 //! Ownership after any write that is not an apply: the writer owns what it changed.
 
 use super::{Entry, Manager, Managers, Operation, Writer, drop_unowned};
+use crate::fieldpath::FieldSet;
+use crate::merge::typed::Comparison;
 use crate::value::Value;
 
 const MAX_UPDATE_ENTRIES: usize = 10;
 
 impl Managers {
-    pub fn update(&mut self, writer: &Writer, live: &Value, new: &Value) {
-        self.record(writer, writer.manager.clone(), live, new);
+    /// `disturbed` counts as changed even where the two objects agree.
+    pub fn update(&mut self, writer: &Writer, live: &Value, new: &Value, disturbed: &FieldSet) {
+        let mut comparison = writer.compare(live, new);
+        comparison.written.add(disturbed);
+        writer.drop_ignored(&mut comparison.written);
+        self.record(writer, writer.manager.clone(), comparison);
         self.cap(&writer.manager);
     }
 
-    pub(super) fn record(&mut self, writer: &Writer, manager: Manager, live: &Value, new: &Value) {
-        let comparison = writer.compare(live, new);
+    pub(super) fn record(&mut self, writer: &Writer, manager: Manager, comparison: Comparison) {
         self.release(&comparison);
         let mut gained = comparison.written;
         drop_unowned(&mut gained);

@@ -60,7 +60,11 @@ impl GoTypes<'_> {
             let keeps_zero = !self.measured || behaviour.is_some_and(|it| it.keeps_zero);
             // An empty struct stays, and so do the zeros of Quantity and IntOrString.
             let drops_zero = child.name().is_none() && (child.inner().is_some() || !keeps_zero);
-            !(value.is_null() || drops_zero && *value == zero(child))
+            let is_unset = value.is_null() || drops_zero && *value == zero(child);
+            if is_unset && value::is_container(value) {
+                self.found.respelled.push(path.clone());
+            }
+            !is_unset
         });
         let fills_dependent = self.fills_defaults && self.measured;
         if fills_dependent {
@@ -141,7 +145,12 @@ impl GoTypes<'_> {
             other => other.to_string(),
         };
         match quantity::canonical(&text, precision) {
-            Some(canonical) => *value = canonical.into(),
+            Some(canonical) => {
+                if canonical != text {
+                    self.found.respelled.push(path[..path.len().saturating_sub(1)].to_vec());
+                }
+                *value = canonical.into();
+            }
             None => {
                 let cause = format!("`{text}` is not a quantity, such as 250m or 2Gi");
                 self.found.problems.push(Problem::new(path, cause));

@@ -14,9 +14,9 @@ mod value_rules;
 use serde_json::json;
 
 use self::go_types::GoTypes;
-use super::typed::{self, Duplicates};
+use super::typed::{self, Duplicates, Form};
 use super::{Problem, Subresource};
-use crate::fieldpath::{self, Path};
+use crate::fieldpath::{self, FieldSet, Path, Step};
 use crate::schema::{Kind, Node, measured};
 use crate::value::{self, Value};
 
@@ -37,6 +37,35 @@ pub struct Decoded {
     /// Fields that were dropped. Only a strict request minds.
     pub unknown: Vec<Problem>,
     pub problems: Vec<Problem>,
+    /// The maps that held an empty list or map, or a quantity in another spelling.
+    respelled: Vec<Path>,
+}
+
+impl Decoded {
+    /// The atomic values that count as changed whatever they hold. The server compares those as Go
+    /// values, in which `[]` differs from nothing, and `1024Mi` from `1Gi`.
+    pub fn disturbed(&self, root: Node, object: &Value) -> FieldSet {
+        let atomic_ancestor = |indexed: &Path| {
+            let (mut node, mut value, mut path) = (root, object, Path::new());
+            for step in indexed {
+                if typed::form(node, value) == Form::Leaf {
+                    break;
+                }
+                let (named, inner) = match step {
+                    Step::Index(index) => {
+                        (typed::identity(node, &value[index]).ok()?, &value[index])
+                    }
+                    _ => (step.clone(), value.get(step.name()?)?),
+                };
+                (node, value) = (typed::below(node, step)?, inner);
+                path.push(named);
+            }
+            (typed::form(node, value) == Form::Leaf).then_some(path)
+        };
+        let mut disturbed = FieldSet::default();
+        self.respelled.iter().filter_map(atomic_ancestor).for_each(|path| disturbed.insert(&path));
+        disturbed
+    }
 }
 
 /// The endpoint of one type.
@@ -135,15 +164,19 @@ impl Endpoint<'_> {
         }
         let before = live.unwrap_or(&Value::Null);
         self.reset(object, before);
-        let ty = self.root.name().unwrap_or_default();
-        let unknowable = (self.subresource.is_none()).then(|| registry::prepare(ty, object, live));
-        match self.is_custom() {
-            _ if self.unchecked => {}
-            true => Problem::refuse(constraints::check(self.root, object, live))?,
-            false => gates::drop_disabled(self.root, object, before),
+        let mut unknowable = None;
+        if self.is_custom() && !self.unchecked {
+            Problem::refuse(constraints::check(self.root, object, live))?;
+        } else if !self.unchecked && self.subresource.is_none() {
+            gates::drop_disabled(self.root, object, before);
+            unknowable = registry::prepare(self.root.name().unwrap_or_default(), object, live);
+            if service::loses_all_ports(object, before) {
+                let ports = fieldpath::fields(&["spec", "ports"]);
+                return Err(Problem::new(&ports, "required, but no port is left").into());
+            }
         }
         Problem::refuse(self.decode(object).problems)?;
-        Ok(unknowable.flatten())
+        Ok(unknowable)
     }
 
     /// Puts back what this endpoint may not change.

@@ -92,6 +92,15 @@ pub fn prepare(service: &mut Value, live: Option<&Value>) -> bool {
     allocates
 }
 
+/// The one piece of hand-written validation that a merge runs into by itself: a patch that deletes
+/// a port deletes every port of that number.
+pub fn loses_all_ports(service: &Value, live: &Value) -> bool {
+    let spec = &service["spec"];
+    let needs_ports =
+        service["kind"] == "Service" && has_cluster_ip(spec) && spec["clusterIP"] != "None";
+    needs_ports && spec["ports"].is_null() && !live["spec"]["ports"].is_null()
+}
+
 fn carry_over(spec: &mut Value, live: &Value) {
     for (field, needs) in TYPE_DEPENDENT.into_iter().filter(|(_, needs)| needs(live)) {
         if !needs(spec) && spec[field] == live[field] {

@@ -29,6 +29,8 @@ const COMMON_KINDS: [&str; 12] = [
 pub(super) struct Entry {
     pub parent: Option<u32>,
     pub name: u32,
+    /// The name of its type, by which its fields can be asked for too: `PodSpec.containers`.
+    pub type_name: Option<u32>,
     /// The same for every place, and every version, of one field.
     pub field: u32,
     /// How likely this path is to be wanted, whatever the query.
@@ -127,19 +129,26 @@ impl<'s> Builder<'s> {
         kind: Option<&Kind>,
         prior: i16,
     ) {
-        let Index { names, places_of_field, entries, .. } = &mut self.index;
-        let name = *self.names.entry((name, kind.is_some())).or_insert_with(|| {
-            let aliases = kind.into_iter().flat_map(|kind| kind.names().skip(1));
-            names.push(Name::new(name, aliases.map(str::to_lowercase).collect()));
-            names.len() as u32 - 1
-        });
+        let name = self.intern(name, kind);
+        let named = node.element().name().filter(|_| !node.fields().is_empty());
+        let type_name = named.map(|it| self.intern(short_name(it), None));
+        let Index { places_of_field, entries, .. } = &mut self.index;
         let field = *self.fields.entry((owner, name)).or_insert_with(|| {
             places_of_field.push(0);
             places_of_field.len() as u32 - 1
         });
         places_of_field[field as usize] += 1;
-        entries.push(Entry { parent, name, field, prior });
+        entries.push(Entry { parent, name, type_name, field, prior });
         self.nodes.push(node.element());
+    }
+
+    fn intern(&mut self, name: &'s str, kind: Option<&Kind>) -> u32 {
+        let names = &mut self.index.names;
+        *self.names.entry((name, kind.is_some())).or_insert_with(|| {
+            let aliases = kind.into_iter().flat_map(|kind| kind.names().skip(1));
+            names.push(Name::new(name, aliases.map(str::to_lowercase).collect()));
+            names.len() as u32 - 1
+        })
     }
 
     /// Adds everything below these entries, breadth first.

@@ -20,8 +20,12 @@ const MAX_WORDS: usize = 12;
 const WHOLE_NAME: i32 = 45;
 /// What each further word gains when words spell one name together, as in `container port`.
 const NAME_IN_WORDS: i32 = 30;
+/// What a kind or type gains over fields of its name when the query has its capitals.
+const EXACT_TYPE: i32 = 40;
 /// What a dotted path gains when it ends where the query ends.
 const SAME_END: i32 = 40;
+/// The quality of a word that is the name of an ancestor's type.
+const BY_TYPE: u8 = 70;
 /// What a word loses when it matches an ancestor rather than the last name.
 const ANCESTOR: u8 = 8;
 
@@ -40,6 +44,7 @@ struct Query {
     /// For each word, how it matches each distinct name.
     matches: Vec<Vec<Match>>,
     is_path: bool,
+    text: String,
 }
 
 impl Index {
@@ -84,6 +89,7 @@ impl Index {
         Query {
             matches: words.iter().take(MAX_WORDS).map(matches).collect(),
             is_path: text.contains(['.', '/']),
+            text: text.trim().into(),
         }
     }
 
@@ -93,14 +99,19 @@ impl Index {
         // For each entry and word, the best match among the entry's own name and its ancestors'.
         let mut reached = vec![0_u8; self.entries.len() * words];
         let mut best: Vec<Option<(i32, usize)>> = vec![None; self.places_of_field.len()];
-        for (index, &Entry { parent, name, field, prior }) in self.entries.iter().enumerate() {
+        for (index, &Entry { parent, name, type_name, field, prior }) in
+            self.entries.iter().enumerate()
+        {
             let (mut score, mut complete, mut ends_here) = (i32::from(prior), true, false);
             // The letters of the last name that the query spells, and how many words spell them.
             let (mut letters, mut spelling, mut anchored) = (0_u64, 0, false);
             for (word, matches) in query.matches.iter().enumerate() {
                 let own = matches[name as usize];
                 let above = parent.map_or(0, |parent| reached[parent as usize * words + word]);
-                reached[index * words + word] = own.quality.max(above);
+                let names_type =
+                    type_name.is_some_and(|it| matches[it as usize].quality == word::EXACT);
+                reached[index * words + word] =
+                    own.quality.max(above).max(if names_type { BY_TYPE } else { 0 });
                 let above = above.saturating_sub(ANCESTOR).max(above.min(1));
                 ends_here = own.quality > 0 && own.quality >= above;
                 if ends_here || own.quality >= word::WHOLE_WORD {
@@ -116,6 +127,11 @@ impl Index {
                 let spelled = letters.count_ones().min(length);
                 score += WHOLE_NAME * spelled as i32 / length as i32;
                 score += if spelled == length { NAME_IN_WORDS * (spelling - 1) } else { 0 };
+                score += if parent.is_none() && self.names[name as usize].text == query.text {
+                    EXACT_TYPE
+                } else {
+                    0
+                };
                 score += if query.is_path && ends_here { SAME_END } else { 0 };
                 let best = &mut best[field as usize];
                 if best.is_none_or(|(best, _)| score > best) {

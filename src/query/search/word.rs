@@ -3,6 +3,7 @@
 use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 
+pub const EXACT: u8 = 100;
 /// The quality of a match with whole words of a name, such as `port` in `containerPort`.
 pub const WHOLE_WORD: u8 = 78;
 
@@ -116,7 +117,7 @@ impl<'q> Word<'q> {
 
     pub fn matches(&self, name: &Name) -> Match {
         if name.lower == self.text || name.aliases.iter().any(|alias| alias == self.text) {
-            return Match { quality: 100, letters: run(0, name.lower.len()) };
+            return Match { quality: EXACT, letters: run(0, name.lower.len()) };
         }
         let missing = (self.alphabet & !name.alphabet).count_ones();
         let literal = || self.substring(name).or_else(|| self.scattered(name));

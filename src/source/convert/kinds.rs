@@ -6,6 +6,7 @@ use crate::schema::model::{Graph, Kind, Map, Resource, Shape, TypeId};
 fn map(graph: &Graph, ty: TypeId) -> Option<&Map> {
     match &graph[ty].shape {
         Shape::Map(map) => Some(map),
+        Shape::Mixed(mixed) => mixed.map.as_ref(),
         _ => None,
     }
 }

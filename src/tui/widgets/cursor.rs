@@ -50,7 +50,7 @@ impl Cursor {
     /// Selects a row that was jumped to. If it is out of view, it will come in mid-pane.
     pub fn jump(&mut self, index: usize) {
         self.selected = index;
-        if !(self.first..self.first + usize::from(self.area.height)).contains(&index) {
+        if !(self.first..self.first.saturating_add(self.area.height.into())).contains(&index) {
             self.first = usize::MAX;
         }
     }

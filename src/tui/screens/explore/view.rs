@@ -12,6 +12,10 @@ use crate::report::{field, theme};
 use crate::schema::{Place, Schema};
 use crate::tui::widgets;
 
+/// Where the columns start, in percent of the pane's width.
+const TYPE_COLUMN: usize = 44;
+const RELATIONSHIP_COLUMN: usize = 79;
+
 pub fn draw(screen: &mut Explore, frame: &mut Frame, area: Rect) {
     let [tree, detail] =
         widgets::list_and_detail(area, if screen.detail_has_focus { 22 } else { 56 });
@@ -69,7 +73,7 @@ fn noun(view: View) -> &'static str {
 /// The name, the type and the relationship, in columns. A long name pushes the type aside.
 fn row(screen: &Explore, row: &Row, width: usize) -> Line {
     let schema = &screen.schema;
-    let last_width = width * 23 / 100;
+    let last_width = width - width * RELATIONSHIP_COLUMN / 100;
     let mut arrow = match row.is_open {
         Some(true) => "▾ ",
         Some(false) => "▸ ",
@@ -87,16 +91,23 @@ fn row(screen: &Explore, row: &Row, width: usize) -> Line {
             if row.is_open == Some(false) && facts.is_cycle() {
                 arrow = "↻ ";
             }
-            (field::name(&facts), field::ty(&facts), field::relationship(&facts, last_width))
+            // Several keys may use what a short type leaves free.
+            let ty = field::ty(&facts);
+            let free = (width - width * TYPE_COLUMN / 100).saturating_sub(ty.width() + 2);
+            (field::name(&facts), ty, field::relationship(&facts, free.max(last_width)))
         }
     };
     let indent = (2 * row.depth).min(width / 3);
     let mut line = Line::from(vec![text::spaces(indent), span(arrow, theme::FAINT)]);
     line.extend(name.spans);
-    let room = if last.width() == 0 { width } else { width.saturating_sub(last_width + 1) };
+    let room = if last.width() == 0 {
+        width
+    } else {
+        width.saturating_sub(last.width().max(last_width) + 1)
+    };
     // The type keeps a few columns, whatever the name takes.
     let mut line = text::clip(line, room.saturating_sub(ty.width().min(10) + 1));
-    line.push_span(text::spaces((width * 45 / 100).saturating_sub(line.width()).max(1)));
+    line.push_span(text::spaces((width * TYPE_COLUMN / 100).saturating_sub(line.width()).max(1)));
     line.extend(ty.spans);
     [text::cell(line, room), vec![text::spaces(1)], last.spans].concat().into()
 }

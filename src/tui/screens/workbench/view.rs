@@ -75,7 +75,7 @@ fn draw_panes(screen: &mut Workbench, frame: &mut Frame, area: Rect) {
     let front = if screen.focus == Pane::Why { Pane::Result } else { screen.focus };
     let panes = if area.width >= THREE_COLUMNS {
         let columns: [Rect; 3] =
-            widgets::split(top, Layout::horizontal([33, 23, 44].map(Constraint::Fill)));
+            widgets::split(top, Layout::horizontal([38, 24, 38].map(Constraint::Fill)));
         PANES.into_iter().zip(columns).collect()
     } else {
         vec![(front, top)]

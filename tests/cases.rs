@@ -1,0 +1,58 @@
+//! What kube-apiserver 1.34.3 did with 1,292 changes. See `tests/data/README.md`.
+
+mod support;
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+
+use flate2::read::GzDecoder;
+use serde_json::Value;
+use support::{comparable, differences};
+
+fn faults(case: &Value) -> Vec<String> {
+    let mut flags = format!("--as {} --field-manager {}", case["as"], case["manager"]);
+    flags.extend(case["crd"].as_str().map(|crd| format!(" --schema tests/data/cases/{crd}")));
+    flags.extend(case["subresource"].as_str().map(|name| format!(" --subresource {name}")));
+    flags.extend((case["force"] == true).then_some(" --force-conflicts"));
+    let live = Some(&case["live"]).filter(|live| !live.is_null());
+    let ran = support::preview(live, &case["change"].to_string(), &flags);
+    let answer = ran.json();
+    let verdict = |answer: &Value| {
+        let mut conflicts = answer["conflicts"].as_array().unwrap().clone();
+        conflicts.sort_by_key(|it| (it["manager"].to_string(), it["field"].to_string()));
+        conflicts.dedup();
+        serde_json::json!([answer["outcome"], conflicts, comparable(&answer["object"])])
+    };
+    let mut faults = differences(&verdict(case), &verdict(&answer), "");
+    faults.extend(
+        (ran.status != i32::from(case["outcome"] != "applied")).then(|| "wrong exit status".into()),
+    );
+    let mut changes = answer["changes"].as_array().unwrap().iter();
+    faults.extend(changes.find(|it| it["why"] == "").map(|it| format!("no reason for {it}")));
+    faults.into_iter().map(|fault| format!("{}: {fault}", case["name"])).collect()
+}
+
+fn check(suite: &str, size: usize) {
+    let file =
+        File::open(support::in_project(&format!("tests/data/cases/{suite}.jsonl.gz"))).unwrap();
+    let lines = BufReader::new(GzDecoder::new(file)).lines();
+    let cases: Vec<Value> = lines.map(|line| line.unwrap().parse().unwrap()).collect();
+    assert_eq!(cases.len(), size);
+    let faults: Vec<_> = cases.iter().flat_map(faults).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn applies_and_updates_of_custom_resources() {
+    check("apply-crd", 640);
+}
+
+#[test]
+fn applies_and_updates_of_built_in_kinds() {
+    check("apply-builtin", 322);
+}
+
+#[test]
+fn patches_and_client_side_applies() {
+    check("patch", 330);
+}

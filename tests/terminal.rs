@@ -1,0 +1,119 @@
+//! The real binary on a pseudo-terminal.
+#![cfg(unix)]
+
+mod support;
+
+use std::process::Command;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use support::pty::Pty;
+
+const SMALL: (u16, u16) = (80, 24);
+const ESC: &str = "\u{1b}";
+
+/// What the program last asked the terminal to copy.
+fn clipboard(pty: &Pty) -> Option<String> {
+    let written = String::from_utf8_lossy(&pty.written).into_owned();
+    let encoded = written.rsplit_once("\u{1b}]52;c;")?.1.split_once(ESC)?.0;
+    String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok()
+}
+
+fn assert_restored(pty: &Pty) {
+    let screen = pty.screen();
+    assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
+    assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+    assert!(format!("{:?}", pty.master.get_termios().unwrap().local_flags).contains("ICANON"));
+}
+
+#[test]
+fn open_search_copy_merge_quit() {
+    let mut pty = Pty::fieldguide("", SMALL, &[("SSH_TTY", "/dev/pts/0")]);
+    pty.wait_for("ConfigMap").press("/deploy strategy").wait_for("Deployment.spec.strategy");
+    pty.press("\r").wait_for("› spec › strategy").press("y").wait_for("OSC 52");
+    assert_eq!(clipboard(&pty).unwrap(), support::run("snippet deploy.spec.strategy").out);
+    pty.press("Yj\r")
+        .wait_until("the path", |pty| clipboard(pty).unwrap() == "Deployment.spec.strategy");
+    pty.press("m").wait_for("An injected sidecar").press("\r").wait_for("owned by autoscaler");
+    pty.press("f").wait_for("taken from autoscaler").press("\r").wait_for("› spec › replicas");
+    assert_eq!(pty.press("q").end(), 0);
+    assert_restored(&pty);
+}
+
+#[test]
+fn keys_typed_ahead_all_count() {
+    let mut pty = Pty::fieldguide("pod", SMALL, &[]);
+    pty.wait_for("Pod").press("lljjjlljjjY").wait_for("Copy as").wait_for("containers:");
+}
+
+#[test]
+fn where_nothing_can_copy_the_snippet_is_shown_and_the_mouse_let_go() {
+    let mut pty = Pty::fieldguide("pod.spec.nodeName", SMALL, &[("TERM", "linux")]);
+    pty.wait_for("nodeName").press("y").wait_for("select the text by hand");
+    assert!(pty.screen().contents().contains("\nspec:"), "{}", pty.screen().contents());
+    assert_eq!(pty.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+    assert_eq!(clipboard(&pty), None);
+}
+
+#[test]
+fn the_terminal_is_restored_after_ctrl_c_and_signals() {
+    for signal in [None, Some("-TERM"), Some("-HUP"), Some("-INT")] {
+        let mut pty = Pty::fieldguide("", SMALL, &[]);
+        pty.wait_for("ConfigMap").press("/").wait_for("Type a name");
+        match signal {
+            Some(signal) => assert!(
+                Command::new("kill")
+                    .args([signal, &pty.pid().to_string()])
+                    .status()
+                    .unwrap()
+                    .success()
+            ),
+            None => drop(pty.press("\u{3}")),
+        }
+        pty.end();
+        assert_restored(&pty);
+    }
+}
+
+#[test]
+fn no_color_keeps_the_selection_visible() {
+    let mut pty = Pty::fieldguide("", SMALL, &[("NO_COLOR", "1")]);
+    pty.wait_for("? help");
+    let cells = (0..24).flat_map(|row| (0..80).map(move |column| (row, column)));
+    assert!(
+        cells.into_iter().all(|(row, column)| pty.screen().cell(row, column).unwrap().fgcolor()
+            == vt100::Color::Default)
+    );
+    assert!(pty.screen().cell(2, 5).unwrap().inverse());
+}
+
+#[test]
+fn files_that_change_on_disk_refresh_the_preview() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, draft) = (folder.path().join("it's.yaml"), folder.path().join("draft"));
+    let manifest = |value| {
+        format!("{{apiVersion: v1, kind: ConfigMap, metadata: {{name: a}}, data: {{k: {value}}}}}")
+    };
+    std::fs::write(&file, manifest("first")).unwrap();
+    let mut pty = Pty::fieldguide(&format!("preview -i \"{}\"", file.display()), SMALL, &[]);
+    pty.wait_for("k: first");
+    std::fs::write(&draft, manifest("second")).unwrap();
+    std::fs::rename(&draft, &file).unwrap();
+    pty.wait_for("k: second").press("Y\r").wait_for("Copied");
+    let words = shlex::split(&clipboard(&pty).unwrap()).unwrap();
+    assert_eq!(
+        words,
+        ["kubectl", "apply", "--server-side", "--namespace=default", "-f", file.to_str().unwrap()]
+    );
+    std::fs::write(&file, "data: [").unwrap();
+    pty.wait_for("Cannot be previewed").wait_for("it's.yaml:2:1");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_sample_is_edited_as_a_copy_and_the_edit_can_be_undone() {
+    let mut pty =
+        Pty::fieldguide("", SMALL, &[("EDITOR", "sed -i -e 's/replicas: 3/replicas: 7/'")]);
+    pty.wait_for("ConfigMap").press("m\r").wait_for("conflict");
+    pty.press("e").wait_for("shared with autoscaler").press("u").wait_for("owned by autoscaler");
+    assert!(pty.screen().alternate_screen());
+}
