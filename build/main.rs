@@ -1,6 +1,7 @@
 //! Packs the bundled releases and their descriptions, so that start-up parses next to nothing.
 
 mod descriptions;
+mod history;
 
 #[path = "../src/schema"]
 mod schema {
@@ -29,20 +30,22 @@ fn main() -> Result<()> {
     fs::write(out.join("descriptions.index"), index)?;
     fs::write(out.join("descriptions.text"), text)?;
 
-    let mut minors = Vec::new();
+    let mut releases = Vec::new();
     for entry in fs::read_dir(RELEASES)? {
         let file = entry?.path();
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         let ["1", minor, ..] = name.split('.').collect::<Vec<_>>()[..] else {
             continue;
         };
-        let packed = postcard::to_allocvec(&graph(&file)?).map_err(|error| error.to_string())?;
+        let graph = graph(&file)?;
+        let packed = postcard::to_allocvec(&graph).map_err(|error| error.to_string())?;
         fs::write(out.join(format!("1.{minor}.graph")), packed)?;
-        minors.push(minor.parse::<u32>()?);
+        releases.push((minor.parse::<u32>()?, graph));
     }
-    minors.sort_unstable();
+    releases.sort_by_key(|&(minor, _)| minor);
+    fs::write(out.join("history.rs"), history::tables(&releases))?;
     let mut table = String::new();
-    for minor in minors {
+    for (minor, _) in releases {
         let file = format!(r#"concat!(env!("OUT_DIR"), "/1.{minor}.graph")"#);
         writeln!(table, r#"("1.{minor}", include_bytes!({file})),"#)?;
     }

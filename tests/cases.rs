@@ -27,6 +27,18 @@ fn faults(case: &Value) -> Vec<String> {
     faults.extend(
         (ran.status != i32::from(case["outcome"] != "applied")).then(|| "wrong exit status".into()),
     );
+    // What the server stored is valid, repeated list keys aside.
+    if case["outcome"] == "applied" && case["name"].as_str().unwrap().ends_with("/3") {
+        let crd = case["crd"]
+            .as_str()
+            .map(|crd| format!("--schema tests/data/cases/{crd}"))
+            .unwrap_or_default();
+        let found =
+            support::run_with(&format!("validate - {crd}"), &case["object"].to_string()).out;
+        faults.extend(
+            found.lines().filter(|line| !line.contains("duplicate entries")).map(Into::into),
+        );
+    }
     let mut changes = answer["changes"].as_array().unwrap().iter();
     faults.extend(changes.find(|it| it["why"] == "").map(|it| format!("no reason for {it}")));
     faults.into_iter().map(|fault| format!("{}: {fault}", case["name"])).collect()

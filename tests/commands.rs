@@ -304,3 +304,100 @@ fn with_no_terminal_a_bare_path_is_explained() {
         support::finish(detached.args(["--wait", support::BINARY, "deploy.spec.strategy"]), "");
     assert_eq!((ran.status, ran.out), (0, run("explain deploy.spec.strategy").out));
 }
+
+#[test]
+fn compare_shows_real_changes_only() {
+    let rows = |arguments: &str| {
+        run(&format!("compare {arguments} -o json")).json().as_array().unwrap().clone()
+    };
+    let row = |change, ty, field, detail| json!({"change": change, "type": ty, "field": field, "detail": detail});
+    let releases = rows("1.33 1.34");
+    assert!(releases.contains(&row(
+        "added",
+        "io.k8s.api.core.v1.PodSpec",
+        "hostnameOverride",
+        "string"
+    )));
+    assert!(releases.contains(&row(
+        "changed",
+        "io.k8s.api.networking.v1.NetworkPolicySpec",
+        "podSelector",
+        "no longer required"
+    )));
+    // 1.30 marked most lists, with the rules that they already had.
+    assert!(
+        !rows("1.29 1.30 pod")
+            .iter()
+            .any(|it| it["field"] == "containers" || it["field"] == "args")
+    );
+    assert!(rows("autoscaling/v1 autoscaling/v2 hpa").iter().any(|it| it["field"] == "behavior"));
+    assert_eq!(rows("1.34 1.34"), [] as [Value; 0]);
+
+    let edited = std::fs::read_to_string(support::in_project(TRAIL_CRD))
+        .unwrap()
+        .replace("type: set", "type: atomic");
+    let edited = edited.replace("default: moderate", "default: easy").replace(", winter]", "]");
+    let found = run_with(&format!("compare {TRAIL_CRD} - -o json"), &edited).json();
+    let trail = "example.fieldguide.v1.Trail";
+    let expected = [
+        row("changed", trail, "spec.grade", "default: moderate → easy"),
+        row("changed", trail, "spec.seasons", "merge rule of server-side apply: set → atomic"),
+        row("changed", trail, "spec.seasons", "enum: loses winter"),
+    ];
+    assert_eq!(found, json!(expected));
+}
+
+#[test]
+fn validate_reports_every_problem_at_its_place() {
+    let manifests = "\
+apiVersion: fieldguide.example/v1
+kind: Trail
+metadata: {name: a, labels: {on: yes}}
+spec:
+  grade: flat
+  code: abc
+  stpos: []
+  stops:
+  - {minutes: 91}
+  - name: x
+  - name: x
+---
+apiVersion: extensions/v1beta1
+kind: Ingress
+---
+apiVersion: other.example/v1
+kind: Unknown
+";
+    let ran = run_with(&format!("validate - --schema {TRAIL_CRD}"), manifests);
+    let expected = "\
+stdin:3:30: warning: .metadata.labels.true: the key `on` is read as `true`; quote it
+stdin:3:30: error: .metadata.labels.true: expected string, got a boolean; quote words such as on, yes and true
+stdin:5:3: error: .spec.grade: flat is not one of easy, moderate, steep
+stdin:6:3: error: .spec.code: must match ^[A-Z]{2}[0-9]$
+stdin:7:3: error: .spec.stpos: unknown field; did you mean `stops`?
+stdin:9:5: error: .spec.stops[0].name: required, but missing
+stdin:9:6: error: .spec.stops[0].minutes: must be at most 90
+stdin:11:5: error: .spec.stops[2]: duplicate entries for key [name=\"x\"]
+stdin:13:1: error: .apiVersion: extensions/v1beta1 Ingress was removed by 1.25; use networking.k8s.io/v1.
+";
+    assert_eq!((ran.status, ran.out.as_str()), (1, expected));
+    assert!(ran.err.contains("other.example/v1 Unknown") && ran.err.contains("CEL"), "{}", ran.err);
+
+    let wrong_level = run("validate tests/data/reports/field-at-wrong-level -o json").json();
+    assert_eq!((&wrong_level[0]["line"], &wrong_level[0]["column"]), (&json!(7), &json!(5)));
+    assert!(
+        wrong_level[0]["message"]
+            .as_str()
+            .unwrap()
+            .ends_with("Pod.spec.containers.securityContext.capabilities")
+    );
+    assert!(
+        run("validate tests/data/reports/multidoc-and-list/glued.yaml")
+            .out
+            .contains("is a `---` missing?")
+    );
+    assert_eq!(
+        run("validate tests/data/cases/crds tests/data/reports/recreate-two-steps").status,
+        0
+    );
+}

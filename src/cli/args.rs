@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
-use super::{explain, owners, preview, search, snippet, types};
+use super::{compare, explain, owners, preview, search, snippet, types, validate};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,6 +41,10 @@ pub enum Command {
     Preview(preview::Arguments),
     /// Print an object with each field's managers beside it
     Owners(owners::Arguments),
+    /// Find every problem that the schema can see in manifests
+    Validate(validate::Arguments),
+    /// Show what changed between two sources, or two versions of a kind
+    Compare(compare::Arguments),
     #[command(hide = true, name = crate::clipboard::HOLDER_COMMAND)]
     HoldClipboard,
 }
@@ -50,6 +54,7 @@ impl Command {
         match self {
             Self::Preview(arguments) => arguments.live.iter().chain([&arguments.change]).collect(),
             Self::Owners(arguments) => vec![&arguments.file],
+            Self::Validate(arguments) => arguments.files.iter().collect(),
             _ => Vec::new(),
         }
     }

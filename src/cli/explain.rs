@@ -98,7 +98,7 @@ fn node(facts: &Facts, used_by: &UsedBy) -> Value {
         "required": facts.is_required(),
         "default": facts.default().map(|default| default.value),
         "enum": facts.node.allowed().collect::<Vec<_>>(),
-        "since": null,
+        "since": facts.since(),
         "list": facts.list().map(|it| json!({"apply": rule(it.apply), "patch": it.patch.map(rule)})),
         "usedBy": uses.map(|it| json!({"type": it.ty, "field": it.field})).collect::<Value>(),
     })

@@ -37,23 +37,24 @@ impl Failure {
 
     /// Where no name is close, search supplies the nearest matches.
     pub fn lookup(schema: &Schema, path: &str, error: LookupError) -> Self {
-        let message = error.to_string();
+        let mut message = error.to_string();
         let search = |query: &str| {
-            let hits = Index::new(schema).search(schema, query, SUGGESTIONS).into_iter();
-            hits.map(|hit| schema.path(&hit.place)).collect::<Vec<_>>()
+            let hits =
+                Index::new(schema).search(schema, query, None, SUGGESTIONS).unwrap_or_default();
+            hits.iter().map(|hit| schema.path(&hit.place)).collect::<Vec<_>>()
         };
         let hints = match error {
             LookupError::Syntax { .. } => return Self::Usage(message),
             LookupError::NoRoot { nearest, .. } if nearest.is_empty() => search(path),
-            LookupError::NoField { nearest, root, name, .. } if nearest.is_empty() => {
-                let nearby = search(path);
-                if nearby.is_empty() {
-                    search(&format!("{} {name}", schema.root_name(root)))
-                } else {
-                    nearby
+            LookupError::NoField { nearest, parent, name, .. } => {
+                let places: Vec<_> =
+                    schema.exists_at(&parent, &name).iter().map(|it| schema.path(it)).collect();
+                if !places.is_empty() {
+                    message += &format!("; it exists at {}", places.join(", "));
                 }
+                if nearest.is_empty() && places.is_empty() { search(path) } else { nearest }
             }
-            LookupError::NoRoot { nearest, .. } | LookupError::NoField { nearest, .. } => nearest,
+            LookupError::NoRoot { nearest, .. } => nearest,
             LookupError::Ambiguous { choices, .. } => choices,
         };
         Self::NotFound { message, hints }

@@ -1,6 +1,7 @@
 //! The commands: one file each, over the same functions as the screens.
 
 mod args;
+mod compare;
 mod explain;
 mod failure;
 mod output;
@@ -9,6 +10,7 @@ mod preview;
 mod search;
 mod snippet;
 mod types;
+mod validate;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -23,7 +25,6 @@ use self::output::Output;
 use crate::merge::session::Session;
 use crate::report::preview::Secrets;
 use crate::schema::{Found, Place, Schema};
-use crate::value::Input;
 use crate::{clipboard, source, tty};
 
 /// A screen that the arguments ask for.
@@ -71,19 +72,21 @@ fn answer(Arguments { path, command, common }: Arguments) -> Result<Answer, Fail
     if files.filter(|file| is_stdin(file)).count() > 1 {
         return Err(Failure::usage("only one file can be `-`"));
     }
-    let inputs = common.schema.iter().map(|file| Input::read(file));
-    let inputs = inputs.collect::<Result<Vec<_>, _>>()?;
+    let files = source::Files::gather(&common.schema)?;
     let mut context = Context {
-        schema: Arc::new(source::load(common.release.as_deref(), &inputs)?),
+        schema: Arc::new(source::load_files(common.release.as_deref(), &files)?),
         output: Output::new(common.color),
         common,
     };
+    context.schema.skipped.iter().for_each(|warning| output::remark("warning", warning));
     let answer = match command {
         Some(Command::Explain(arguments)) => explain::run(&mut context, &arguments),
         Some(Command::Types(arguments)) => types::run(&mut context, &arguments),
         Some(Command::Search(arguments)) => search::run(&mut context, &arguments),
         Some(Command::Snippet(arguments)) => snippet::run(&mut context, &arguments),
         Some(Command::Preview(arguments)) => preview::run(&mut context, &arguments),
+        Some(Command::Validate(arguments)) => validate::run(&mut context, &arguments),
+        Some(Command::Compare(arguments)) => compare::run(&mut context, &arguments),
         Some(Command::Owners(arguments)) => owners::run(&mut context, &arguments),
         Some(Command::HoldClipboard) | None => explore(&mut context, path),
     };

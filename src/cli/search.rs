@@ -10,7 +10,7 @@ use crate::report::{field, text, theme};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Words or a path, in full or in part
+    /// Words, a path or an error line; with filters such as is:atomic, type:Probe, since:1.33
     #[arg(required = true)]
     query: Vec<String>,
     /// The most hits to print
@@ -21,10 +21,10 @@ pub struct Arguments {
 pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failure> {
     let (schema, query) = (&context.schema, arguments.query.join(" "));
     let index = Index::within(schema, context.common.api_version.as_deref());
-    let hits = index.search(schema, &query, arguments.limit.get());
+    let hits = index.search(schema, &query, None, arguments.limit.get()).map_err(Failure::usage)?;
     let version = |hit: &Hit| schema.api_version(hit.place.root);
     if context.wants_json() {
-        let row = |hit: &Hit| json!({"path": schema.path(&hit.place), "apiVersion": version(hit)});
+        let row = |hit: &Hit| json!({"path": schema.path(&hit.place), "apiVersion": version(hit), "why": hit.why(schema)});
         context.output.json(&hits.iter().map(row).collect())?;
     } else {
         let row = |hit: &Hit| {
@@ -35,6 +35,7 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
                 text::line(schema.node_at(&hit.place).label(), theme::TYPE),
                 text::line(version(hit).unwrap_or_default(), theme::FAINT),
                 text::line(more.unwrap_or_default(), theme::FAINT),
+                text::line(hit.why(schema).unwrap_or_default(), theme::PLAIN),
             ]
         };
         context.output.lines(text::columns(hits.iter().map(row).collect()))?;

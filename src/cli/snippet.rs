@@ -5,6 +5,7 @@ use serde_json::json;
 use super::output::remark;
 use super::{Answer, Context, Failure};
 use crate::clipboard::{self, Route};
+use crate::query::draft::Draft;
 use crate::query::snippet::{Format, snippet};
 use crate::tty;
 
@@ -16,6 +17,12 @@ pub struct Arguments {
     /// What to print
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Make it a whole manifest
+    #[arg(long)]
+    complete: bool,
+    /// Put each field's description above it
+    #[arg(long)]
+    comments: bool,
     /// Also copy it to the clipboard
     #[arg(long)]
     copy: bool,
@@ -24,7 +31,12 @@ pub struct Arguments {
 pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failure> {
     let fields = arguments.paths.iter().map(|path| context.find(path));
     let fields = fields.collect::<Result<Vec<_>, _>>()?;
-    let text = snippet(&context.schema, &fields, arguments.format).map_err(Failure::not_found)?;
+    if (arguments.complete || arguments.comments) && arguments.format != Format::Yaml {
+        return Err(Failure::usage("--complete and --comments go with --format yaml"));
+    }
+    let mut draft = Draft::of(&fields);
+    (draft.is_complete, draft.has_comments) = (arguments.complete, arguments.comments);
+    let text = snippet(&context.schema, &draft, arguments.format).map_err(Failure::not_found)?;
     if context.wants_json() {
         context.output.json(&json!({"snippet": text}))?;
     } else {

@@ -72,6 +72,15 @@ pub fn fields(names: &[&str]) -> Path {
     names.iter().map(|name| Step::field(name)).collect()
 }
 
+/// The map keys and list indices of a path that names items by index.
+pub fn names(path: &[Step]) -> Vec<String> {
+    let name = |step: &Step| match step {
+        Step::Index(index) => index.to_string(),
+        _ => step.name().unwrap_or_default().into(),
+    };
+    path.iter().map(name).collect()
+}
+
 /// The path as the server prints it: `.spec.ports[port=80,protocol="TCP"].name`.
 pub fn show(path: &[Step]) -> String {
     match path {

@@ -1,10 +1,12 @@
 //! Previews: what the API server would make of a change, and why.
 
+mod check;
 mod command;
 pub mod contrast;
 pub mod explain;
 mod managed;
 mod options;
+mod ownership;
 pub mod pairing;
 mod patch;
 mod problem;
@@ -16,10 +18,14 @@ pub mod story;
 mod tests;
 mod typed;
 
+pub use check::{check, value_problem};
 pub use command::kubectl_command;
+pub use explain::holds_secret;
 pub use managed::Conflict;
 pub use options::{Mode, Options, Subresource};
+pub use ownership::Ownership;
 pub use problem::Problem;
+pub use server::exclusive::clashes;
 
 use self::explain::{Explanation, Row};
 use self::pairing::{Pair, Target};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use crate::schema::{Schema, TypeId, nearest};
+use crate::schema::{Schema, TypeId, history, nearest};
 use crate::value::{self, Document, Input, ReadError, Value};
 
 /// The object that a change is for.
@@ -190,7 +190,7 @@ fn not_an_object(input: &Input, document: &Document) -> ReadError {
     input.error_in(document, &[], format!("expected an object, got {found}"))
 }
 
-fn unknown_kind(schema: &Schema, object: &Value) -> String {
+pub fn unknown_kind(schema: &Schema, object: &Value) -> String {
     let [api_version, kind] = ["apiVersion", "kind"].map(|key| value::text(&object[key]));
     let namesakes = schema.kinds().iter().filter(|it| it.name == kind);
     let versions: Vec<_> = namesakes.map(|it| it.api_version()).collect();
@@ -201,6 +201,8 @@ fn unknown_kind(schema: &Schema, object: &Value) -> String {
             .into()
     } else if api_version.is_empty() {
         format!("this {kind} has no `apiVersion`")
+    } else if let Some(removal) = history::removal(api_version, kind) {
+        removal
     } else if !versions.is_empty() {
         format!("{source} has {kind} in {}, not in {api_version}", versions.join(" and "))
     } else {

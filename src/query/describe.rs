@@ -1,7 +1,7 @@
 //! What there is to know about one place.
 
 use crate::schema::model::Field;
-use crate::schema::{ListRule, Node, Place, Prose, Schema, measured};
+use crate::schema::{ListRule, Node, Place, Prose, Schema, history, measured};
 use crate::value::{self, Value};
 
 /// A list's two rules.
@@ -117,6 +117,33 @@ impl<'s> Facts<'s> {
     pub fn behaviour(&self) -> Option<&'static measured::Behaviour> {
         let (parent, field) = self.field.filter(|_| !self.schema.is_custom(self.place.root))?;
         measured::field(parent.element().name()?, &field.name)
+    }
+
+    /// The first release that has this path, where the bundled ones can tell.
+    pub fn since(&self) -> Option<String> {
+        let trail = self.schema.trail(&self.place);
+        let owners = trail.iter().map(|node| node.element().name());
+        let fields =
+            owners.zip(&self.place.fields).map(|(ty, field)| history::since(ty?, Some(field)));
+        let kind = trail[0].name().and_then(|ty| history::since(ty, None));
+        fields.chain([kind]).flatten().max().map(|minor| format!("1.{minor}"))
+    }
+
+    /// The release that added this very field. Below a new field all is new, and that is no news.
+    pub fn news(&self) -> Option<String> {
+        let parent = || Self::at(self.schema, self.place.parent()?).since();
+        self.since().filter(|since| parent().as_ref() != Some(since))
+    }
+
+    /// No schema has a marker for deprecated fields, so their descriptions have to tell.
+    pub fn is_deprecated(&self) -> bool {
+        let text = self.prose().map_or(String::new(), |it| it.text.to_lowercase());
+        let says_so = text.starts_with("deprecated")
+            || ["deprecated:", "deprecated.", "this field is deprecated"]
+                .iter()
+                .any(|it| text.contains(it));
+        let resource = self.schema.kind_of(self.place.root).and_then(|kind| kind.resource.as_ref());
+        says_so || self.field.is_none() && resource.is_some_and(|it| it.deprecation.is_some())
     }
 
     pub fn default(&self) -> Option<DefaultValue<'s>> {

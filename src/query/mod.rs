@@ -1,10 +1,15 @@
 //! Questions to a schema, answered as plain data.
 
+pub mod compare;
+mod complete;
 pub mod describe;
+pub mod draft;
 pub mod example;
+pub mod manifest;
 mod placeholder;
 pub mod search;
 pub mod snippet;
 #[cfg(test)]
 mod tests;
 pub mod used_by;
+pub mod validate;

@@ -51,7 +51,7 @@ fn scalar(node: Node, name: &str, default: Option<&Value>, variant: usize) -> Va
         return allowed[variant % allowed.len()].clone();
     }
     let number = variant + 1;
-    let text = match (node.format(), short_name(node.name().unwrap_or_default())) {
+    let text = match (node.format(), short_name(node.known_as().unwrap_or_default())) {
         (_, "Quantity") => number.to_string(),
         (_, "MicroTime") => format!("2030-01-0{number}T00:00:00.000000Z"),
         (Some("date-time"), _) | (_, "Time") => format!("2030-01-0{number}T00:00:00Z"),

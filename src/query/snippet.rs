@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::describe::Facts;
+use super::draft::Draft;
 use super::placeholder;
 use crate::schema::{Found, Node, Pick, Place, Schema, path};
 use crate::shell;
@@ -28,13 +29,10 @@ pub enum Format {
 pub struct NoResource(String);
 
 /// The snippet for several fields. In YAML and in a patch, those of one kind share a document.
-pub fn snippet(schema: &Schema, fields: &[Found], format: Format) -> Result<String, NoResource> {
-    let documents = || documents(schema, fields).into_iter();
+pub fn snippet(schema: &Schema, draft: &Draft, format: Format) -> Result<String, NoResource> {
+    let (fields, documents) = (draft.fields(), || draft.bodies(schema).into_iter());
     let lines: Result<Vec<_>, _> = match format {
-        Format::Yaml => {
-            let yaml = |(root, body)| write::yaml(&with_header(schema, &root, body));
-            return Ok(documents().map(yaml).collect::<Vec<_>>().join("---\n"));
-        }
+        Format::Yaml => return Ok(draft.yaml(schema)),
         Format::Path => fields.iter().map(|it| Ok(schema.path(&it.place))).collect(),
         Format::Jsonpath => fields.iter().map(|it| Ok(json_path(schema, it))).collect(),
         Format::Explain => fields.iter().map(|it| explain(schema, &it.place)).collect(),
@@ -43,7 +41,7 @@ pub fn snippet(schema: &Schema, fields: &[Found], format: Format) -> Result<Stri
     Ok(lines?.join("\n"))
 }
 
-fn documents(schema: &Schema, fields: &[Found]) -> Vec<(Place, Value)> {
+pub(super) fn documents(schema: &Schema, fields: &[Found]) -> Vec<(Place, Value)> {
     let mut documents: Vec<(Place, Value)> = Vec::new();
     for found in fields {
         let (root, body) = (Place::root(found.place.root), build(schema, found));

@@ -1,5 +1,9 @@
+use super::describe::Facts;
+use super::draft::{self, Draft};
 use super::search::Index;
+use crate::schema::Place;
 use crate::source;
+use crate::value::Input;
 
 #[test]
 fn search_finds_names_paths_and_slips_of_the_finger() {
@@ -16,9 +20,122 @@ fn search_finds_names_paths_and_slips_of_the_finger() {
         ("podspeccontainersimage", "Pod.spec.containers.image"),
         ("/spec/rules/0/http/paths/0/pathType", "Ingress.spec.rules.http.paths.pathType"),
     ] {
-        let hits = index.search(&schema, query, 1);
+        let hits = index.search(&schema, query, None, 1).unwrap();
         assert_eq!(schema.path(&hits[0].place), path, "{query}");
     }
-    let hit = index.search(&schema, "svc target", 1).remove(0);
+    let hit = index.search(&schema, "svc target", None, 1).unwrap().remove(0);
     assert_eq!(hit.letters, [0b111_1111, 0, 0, 0b11_1111]);
+}
+
+/// The queries of a table whose accepted paths are not among the first five hits.
+fn unanswered(table: &str) -> Vec<&str> {
+    let schema = source::load(None, &[]).unwrap();
+    let index = Index::new(&schema);
+    let is_answered = |query, accepted| {
+        let (hits, accepted) =
+            (index.search(&schema, query, None, 5).unwrap(), regex::Regex::new(accepted).unwrap());
+        hits.iter().any(|hit| accepted.is_match(&schema.path(&hit.place)))
+    };
+    let rows = table.lines().map(|row| row.split_once('\t').unwrap());
+    rows.filter(|&(query, accepted)| !is_answered(query, accepted))
+        .map(|(query, _)| query)
+        .collect()
+}
+
+#[test]
+fn search_answers_nearly_all_realistic_queries() {
+    let missed = unanswered(include_str!("../../tests/data/queries.tsv"));
+    assert!(missed.len() <= 1, "{missed:?}");
+    let missed = unanswered(include_str!("../../tests/data/more-queries.tsv"));
+    assert!(missed.len() <= 2, "{missed:?}");
+}
+
+#[test]
+fn search_filters_limits_and_says_why() {
+    let schema = source::load(None, &[]).unwrap();
+    let index = Index::new(&schema);
+    let first = |query: &str, within| index.search(&schema, query, within, 1).unwrap().remove(0);
+    let path = |query: &str| schema.path(&first(query, None).place);
+    assert_eq!(path("is:differs svc"), "Service.spec.ports");
+    assert_eq!(path("is:set pod"), "Pod.metadata.finalizers");
+    assert_eq!(path("is:map is:required pod"), "Pod.spec.containers");
+    assert_eq!(path("is:atomic toler"), "Pod.spec.tolerations");
+    assert_eq!(path("is:deprecated serviceaccount"), "Pod.spec.serviceAccount");
+    assert_eq!(path("type:LabelSelector pdb"), "PodDisruptionBudget.spec.selector");
+    assert_eq!(path("since:1.34 hostname"), "Pod.spec.hostnameOverride");
+    assert!(index.search(&schema, "is:green", None, 1).is_err());
+    let job = schema.kind("batch/v1", "Job").map(|kind| kind.ty);
+    assert_eq!(schema.path(&first("image", job).place), "Job.spec.template.spec.containers.image");
+    assert_eq!(first("recreate", None).why(&schema).unwrap(), "can be Recreate");
+}
+
+#[test]
+fn paths_are_read_as_tools_print_them() {
+    let schema = source::load(None, &[]).unwrap();
+    let env = "Deployment.spec.template.spec.containers.env";
+    for (pasted, path) in [
+        ("spec.template.spec.containers[0].env[1]", env),
+        ("/spec/template/spec/containers/0/env/-", env),
+        ("/metadata/labels/app.kubernetes.io~1name", "Pod.metadata.labels"),
+        ("{.items[*].status.phase}", "Pod.status.phase"),
+        ("$.spec.containers[?(@.name=='a b')].image", "Pod.spec.containers.image"),
+        ("POD.Metadata.annotations.example.com/a", "Pod.metadata.annotations"),
+        (
+            r#"failed (a/web; apps/v1, Kind=Deployment): .spec.template.spec.containers[name="app"].env: duplicate"#,
+            env,
+        ),
+        (
+            r#"The Service "x" is invalid: [spec.ports[0].port: Invalid value: 0, spec.type: Required]"#,
+            "Service.spec.ports.port",
+        ),
+        (
+            r#"error: Apply failed with 1 conflict: conflict with "hpa" using apps/v1: .spec.replicas"#,
+            "Deployment.spec.replicas",
+        ),
+    ] {
+        assert_eq!(schema.path(&schema.find(pasted, None).unwrap().place), path, "{pasted}");
+    }
+    let typo = schema.find("spec.replcas", None).unwrap_err();
+    assert!(typo.to_string().contains("has no field `replcas`"), "{typo}");
+    let line = r#"error when creating "pod.yaml": Pod in version "v1": unknown field "spec.securityContext.capabilities""#;
+    let hit = Index::new(&schema).search(&schema, line, None, 1).unwrap().remove(0);
+    assert_eq!(schema.path(&hit.place), "Pod.spec.containers.securityContext.capabilities");
+}
+
+#[test]
+fn the_snippet_of_every_path_parses_and_fits_its_schema() {
+    let schema = source::load(None, &[]).unwrap();
+    let mut pending: Vec<_> =
+        schema.kinds().iter().map(|kind| Facts::at(&schema, Place::root(kind.ty))).collect();
+    let mut count = 0;
+    while let Some(facts) = pending.pop() {
+        let yaml = Draft::of(&[facts.place.clone().into()]).yaml(&schema);
+        let manifest = Input::new("snippet", yaml).documents().unwrap().remove(0).value;
+        let problems = crate::merge::check(&schema, facts.place.root, &manifest).problems;
+        let flaw = problems.iter().find(|it| {
+            !it.cause.starts_with("required") && !it.cause.starts_with("may not be set")
+        });
+        assert_eq!(flaw, None, "{}", facts.path());
+        pending.extend(facts.children().filter(|_| !facts.is_cycle()));
+        count += 1;
+    }
+    assert!(count > 14_000);
+}
+
+#[test]
+fn a_draft_takes_checked_values_and_comments() {
+    let schema = crate::merge::story::samples_schema();
+    let place = |path: &str| schema.find(path, None).unwrap().place;
+    let (minutes, mut draft) = (place("trail.spec.stops.minutes"), Draft::default());
+    let parse = |typed| draft::parse_value(schema.node_at(&minutes), typed);
+    assert_eq!(parse("91").unwrap_err(), "must be at most 90");
+    assert!(parse("soon").unwrap_err().contains("expected integer"));
+    draft.set(&minutes, parse("45").unwrap());
+    draft.set(
+        &place("trail.spec.notices"),
+        draft::parse_value(schema.node_at(&place("trail.spec.notices")), "on").unwrap(),
+    );
+    draft.toggle(&place("trail.spec.grade"));
+    draft.has_comments = true;
+    insta::assert_snapshot!(draft.yaml(&schema));
 }

@@ -6,8 +6,8 @@ use super::text::{self, Line, span};
 use super::{prose, theme};
 use crate::query::describe::{Facts, ListRules};
 use crate::query::used_by::Use;
-use crate::schema::model::{OtherKeys, Rules};
-use crate::schema::{Kind, ListRule, Node, Prose, measured, short_name};
+use crate::schema::model::{OtherKeys, Resource, Rules};
+use crate::schema::{Kind, ListRule, Node, Prose, history, measured, short_name};
 use crate::value::{Value, write};
 
 const LABEL_WIDTH: usize = 9;
@@ -23,12 +23,18 @@ pub fn detail(facts: &Facts, uses: &[Use], width: usize) -> Vec<Line> {
     if let Some(kind) = facts.schema.kind_of(facts.place.root).filter(|_| facts.field.is_none()) {
         page.kind(kind, facts.schema.versions(kind));
     }
+    page.retirement(facts);
     page.merging(facts);
     page.values(facts);
     page.description(facts);
     page.gap();
     if let Some(ty) = facts.node.definition() {
-        page.row("TYPE", facts.schema.node(ty).name().unwrap_or_default(), theme::TYPE);
+        let is_copy = facts.node.layers().any(|layer| layer.ty().copy_of == Some(ty));
+        page.row(
+            if is_copy { "COPY OF" } else { "TYPE" },
+            facts.schema.node(ty).name().unwrap_or_default(),
+            theme::TYPE,
+        );
     }
     let mut users: Vec<_> =
         uses.iter().map(|it| format!("{}.{}", short_name(it.ty), it.field)).collect();
@@ -84,12 +90,31 @@ impl Page {
         if resource.has_status {
             self.row("STATUS", "written only through its own subresource", theme::PLAIN);
         }
-        if !resource.served {
-            self.flag("This version is not served.");
+    }
+
+    /// Whether the kind's version is on its way out, and what takes its place.
+    fn retirement(&mut self, facts: &Facts) {
+        let Some(kind) = facts.schema.kind_of(facts.place.root).filter(|_| facts.field.is_none())
+        else {
+            return;
+        };
+        let preferred = facts.schema.versions(kind).first().filter(|it| it.ty != kind.ty);
+        let instead = preferred.map(|it| format!("Use {}.", it.api_version())).unwrap_or_default();
+        match &kind.resource {
+            Some(resource) if !resource.served => {
+                self.flag(&format!("This version is not served. {instead}"))
+            }
+            Some(Resource { deprecation: Some(warning), .. }) => {
+                self.flag(&format!(
+                    "This version is deprecated. {}",
+                    if warning.is_empty() { &instead } else { warning }
+                ));
+            }
+            _ => {}
         }
-        if let Some(warning) = &resource.deprecation {
-            self.flag(&format!("This version is deprecated. {warning}"));
-        }
+        history::removal(&kind.api_version(), &kind.name)
+            .iter()
+            .for_each(|removal| self.flag(removal));
     }
 
     fn merging(&mut self, facts: &Facts) {
@@ -215,6 +240,7 @@ impl Page {
                 theme::GOOD,
             );
         }
+        self.row("SINCE", &facts.since().unwrap_or_default(), theme::PLAIN);
         if facts.node.is_nullable() {
             self.row("NULL", "allowed", theme::PLAIN);
         }

@@ -20,7 +20,8 @@ pub fn ty(facts: &Facts) -> Line {
     let default =
         facts.default().filter(|it| it.condition.is_none() && !value::is_container(it.value));
     let default = default.map(|it| span(format!(" = {}", write::inline(it.value)), theme::FAINT));
-    [span(facts.node.label(), theme::TYPE)].into_iter().chain(default).collect()
+    let since = facts.news().map(|release| span(format!(" since {release}"), theme::FAINT));
+    [span(facts.node.label(), theme::TYPE)].into_iter().chain(default).chain(since).collect()
 }
 
 pub fn rule(rule: ListRule) -> String {

@@ -1,8 +1,10 @@
 //! Data as styled lines, which both the commands and the screens show.
 
+pub mod compare;
 pub mod contrast;
 pub mod detail;
 pub mod field;
+pub mod manifest;
 pub mod preview;
 mod prose;
 pub mod text;

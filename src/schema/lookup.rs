@@ -26,16 +26,18 @@ impl From<Place> for Found {
 pub enum LookupError {
     #[error("cannot read the path `{path}`: {cause}")]
     Syntax { path: String, cause: &'static str },
-    #[error("no kind or type is called `{name}`{}", in_version(.api_version))]
+    #[error("no kind or type is called `{name}`{}", in_version(.name, .api_version))]
     NoRoot { name: String, api_version: Option<String>, nearest: Vec<String> },
-    #[error("{parent} has no field `{name}`")]
-    NoField { root: TypeId, parent: String, name: String, nearest: Vec<String> },
+    #[error("{parent_path} has no field `{name}`")]
+    NoField { parent: Place, parent_path: String, name: String, nearest: Vec<String> },
     #[error("`{name}` is the name of several kinds; give one in full, or use --api-version")]
     Ambiguous { name: String, choices: Vec<String> },
 }
 
-fn in_version(api_version: &Option<String>) -> String {
-    (api_version.as_ref()).map_or_else(String::new, |version| format!(" in {version}"))
+fn in_version(name: &str, api_version: &Option<String>) -> String {
+    let Some(version) = api_version else { return String::new() };
+    let removal = super::history::removal(version, name).map(|removal| format!(": {removal}"));
+    format!(" in {version}{}", removal.unwrap_or_default())
 }
 
 /// The few names that are most like `wanted`, best first.
@@ -79,8 +81,12 @@ impl Kind {
 }
 
 impl Schema {
-    /// Resolves a PATH, among the kinds of one API version if that is given.
-    pub fn find(&self, text: &str, api_version: Option<&str>) -> Result<Found, LookupError> {
+    /// Resolves a PATH that starts with its kind or type.
+    pub(super) fn find_exactly(
+        &self,
+        text: &str,
+        api_version: Option<&str>,
+    ) -> Result<Found, LookupError> {
         let tokens =
             path::tokens(text).map_err(|cause| LookupError::Syntax { path: text.into(), cause })?;
         let leading = tokens.iter().map_while(|token| match token {
@@ -161,7 +167,11 @@ impl Schema {
         }
     }
 
-    fn descend(&self, mut found: Found, mut tokens: &[Token]) -> Result<Found, LookupError> {
+    pub(super) fn descend(
+        &self,
+        mut found: Found,
+        mut tokens: &[Token],
+    ) -> Result<Found, LookupError> {
         let mut node = self.node(found.place.root);
         // How many maps between `node` and its element still lack a key.
         let maps_in = |node: Node| node.layers().filter(|layer| takes_keys(*layer)).count();
@@ -196,8 +206,8 @@ impl Schema {
                 let close = nearest(name, fields.iter().map(|field| field.name.as_str()));
                 let path = |name| self.path(&found.place.child(name));
                 return Err(LookupError::NoField {
-                    root: found.place.root,
-                    parent: self.path(&found.place),
+                    parent: found.place.clone(),
+                    parent_path: self.path(&found.place),
                     name: name.clone(),
                     nearest: close.into_iter().map(path).collect(),
                 });

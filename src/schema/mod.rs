@@ -1,10 +1,12 @@
 //! The immutable type graph, and the ways to find things in it.
 
 pub mod descriptions;
+pub mod history;
 mod lookup;
 pub mod measured;
 pub mod model;
 mod node;
+pub mod pasted;
 pub mod path;
 mod phrases;
 mod place;
@@ -26,6 +28,8 @@ pub struct Schema {
     pub title: String,
     /// Whether the descriptions of `k8s-openapi` were written for these very types.
     pub matches_descriptions: bool,
+    /// What could not be loaded, and was left out.
+    pub skipped: Vec<String>,
     kind_by_type: HashMap<TypeId, usize>,
 }
 
@@ -36,6 +40,7 @@ impl Schema {
         Self {
             kind_by_type: kinds.map(|(index, kind)| (kind.ty, index)).collect(),
             matches_descriptions: false,
+            skipped: Vec::new(),
             title,
             graph,
         }

@@ -38,6 +38,8 @@ pub struct Type {
     pub name: Option<String>,
     pub description: Option<String>,
     pub shape: Shape,
+    /// The built-in type that a CRD has written out here.
+    pub copy_of: Option<TypeId>,
     pub rules: Option<Box<Rules>>,
 }
 
@@ -260,7 +262,7 @@ impl Slot {
 
 impl Type {
     pub fn unnamed(shape: Shape) -> Self {
-        Self { name: None, description: None, shape, rules: None }
+        Self { name: None, description: None, shape, copy_of: None, rules: None }
     }
 }
 

@@ -52,7 +52,7 @@ pub struct Node<'s> {
 }
 
 impl<'s> Node<'s> {
-    pub(super) fn root(graph: &'s Graph, id: TypeId) -> Self {
+    pub fn root(graph: &'s Graph, id: TypeId) -> Self {
         let slot = None;
         Self { graph, id, slot }
     }
@@ -67,6 +67,11 @@ impl<'s> Node<'s> {
 
     pub fn name(self) -> Option<&'s str> {
         self.ty().name.as_deref()
+    }
+
+    /// The type's name, or that of the built-in type that it is a copy of.
+    pub fn known_as(self) -> Option<&'s str> {
+        self.name().or_else(|| self.graph[self.ty().copy_of?].name.as_deref())
     }
 
     pub fn is_missing(self) -> bool {
@@ -225,7 +230,7 @@ impl<'s> Node<'s> {
     pub fn label(self) -> String {
         let mut label = String::new();
         for node in self.layers() {
-            if let Some(name) = node.name() {
+            if let Some(name) = node.known_as() {
                 return label + short_name(name);
             }
             label += match &node.ty().shape {
@@ -246,6 +251,6 @@ impl<'s> Node<'s> {
 
     /// The named type that the label ends with.
     pub fn definition(self) -> Option<TypeId> {
-        (self.layers().find(|node| node.name().is_some())).map(|node| node.id)
+        self.layers().find_map(|node| node.name().map(|_| node.id).or(node.ty().copy_of))
     }
 }

@@ -1,14 +1,51 @@
-//! Recognises the user's schema files by their content.
+//! The user's schema files: found in folders, recognised by content, and read in parallel.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
 
 use super::convert::{Builder, Flaw, crd, openapi, smd};
+use super::{gogen, well_known};
 use crate::schema::Graph;
-use crate::value::{Document, Input, ReadError, Value};
+use crate::value::{Input, ReadError, Value, files_in};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+const ENDINGS: [&str; 4] = ["yaml", "yml", "json", "go"];
+
+/// What `--schema` was given.
+#[derive(Debug, Clone, Default)]
+pub struct Files {
+    /// A flaw in one of these is an error.
+    pub named: Vec<Input>,
+    /// A flaw in one of their files is reported, and the rest loads.
+    pub folders: Vec<PathBuf>,
+}
+
+impl Files {
+    /// Reads the files and standard input now. Folders are read when they are loaded.
+    pub fn gather(paths: &[PathBuf]) -> Result<Self, ReadError> {
+        let (folders, named): (Vec<_>, Vec<_>) =
+            paths.iter().cloned().partition(|path| path.is_dir());
+        Ok(Self {
+            named: named.iter().map(|it| Input::read(it)).collect::<Result<_, _>>()?,
+            folders,
+        })
+    }
+
+    /// A few words for the header, unless there are no files.
+    pub fn title(&self) -> Option<String> {
+        let named = self.named.iter().map(|input| Path::new(&input.name));
+        match named.chain(self.folders.iter().map(PathBuf::as_path)).collect::<Vec<_>>()[..] {
+            [] => None,
+            [only] => Some(only.file_name().unwrap_or(only.as_os_str()).display().to_string()),
+            ref several => Some(format!("{} files", several.len())),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Format {
     OpenApi,
     StructuredMergeDiff,
-    /// Last, because a CRD takes its ObjectMeta from the graph that it joins.
     Crd,
 }
 
@@ -31,52 +68,112 @@ impl Format {
     }
 }
 
+/// The types of one file.
+struct Part {
+    graph: Graph,
+    /// It is a whole graph, and not only CRDs to add to one.
+    is_whole: bool,
+}
+
 pub struct Loaded {
     pub graph: Graph,
     pub replaces_release: bool,
+    /// The files in folders that could not be used.
+    pub skipped: Vec<ReadError>,
 }
 
-pub fn load(release: Graph, inputs: &[Input]) -> Result<Loaded, ReadError> {
-    let mut schemas = Vec::new();
-    for input in inputs {
-        let found = recognise(input)?.into_iter();
-        schemas.extend(found.map(|(format, document)| (format, input, document)));
-    }
-    schemas.sort_by_key(|&(format, ..)| format);
-    let (graph, replaces_release) = match schemas.first() {
-        None => {
-            let (graph, replaces_release) = (release, false);
-            return Ok(Loaded { graph, replaces_release });
+pub fn load(release: Graph, files: &Files) -> Result<Loaded, ReadError> {
+    let named = |input: &Input| read(input)?.ok_or_else(|| no_schema(input));
+    // One file is not worth starting threads for.
+    let mut parts = match files.named.as_slice() {
+        [] | [_] => files.named.iter().map(named).collect::<Result<Vec<_>, _>>()?,
+        several => several.par_iter().map(named).collect::<Result<_, _>>()?,
+    };
+    let mut skipped = Vec::new();
+    for folder in &files.folders {
+        let earlier = (parts.len(), skipped.len());
+        let read_file = |file: Result<PathBuf, ReadError>| read(&Input::read(&file?)?);
+        for part in files_in(folder, &ENDINGS).into_par_iter().map(read_file).collect::<Vec<_>>() {
+            part.map_or_else(|error| skipped.push(error), |part| parts.extend(part));
         }
-        Some((Format::Crd, ..)) => (release, false),
-        Some((format, ..)) => (Graph::new(*format == Format::OpenApi), true),
-    };
-    let mut builder = Builder::new(graph);
-    for (format, input, document) in schemas {
-        let added = format.add(&mut builder, &document.value);
-        added.map_err(|flaw| input.error_in(&document, &flaw.path, flaw.cause))?;
+        if parts.len() == earlier.0 {
+            let empty =
+                Input::new(folder.display().to_string(), "").error("this folder holds no schema");
+            return Err(skipped.into_iter().nth(earlier.1).unwrap_or(empty));
+        }
     }
-    let graph = builder.graph;
-    Ok(Loaded { graph, replaces_release })
+    if parts.is_empty() {
+        return Ok(Loaded { graph: release, replaces_release: false, skipped });
+    }
+    let whole = parts.iter().find(|part| part.is_whole);
+    let replaces_release = whole.is_some();
+    let mut builder =
+        Builder::new(whole.map_or(release, |part| Graph::new(part.graph.has_patch_rules)));
+    parts.into_iter().for_each(|part| builder.absorb(part.graph));
+    let mut graph = builder.finish();
+    well_known::recognise(&mut graph);
+    Ok(Loaded { graph, replaces_release, skipped })
 }
 
-/// The schemas in one file. Other objects may stand between them, as in an install bundle.
-fn recognise(input: &Input) -> Result<Vec<(Format, Document)>, ReadError> {
-    let documents = input.objects()?;
-    let Some(first) = documents.first() else {
-        return Err(input.error("the file is empty"));
-    };
-    if documents.iter().all(|it| Format::of(&it.value).is_none()) {
-        let what = match first.value["kind"].as_str() {
-            Some(kind) => format!("a {kind} is not a schema"),
-            None => "this is not a whole schema".into(),
-        };
-        let cause = format!(
-            "{what}: expected a CustomResourceDefinition, an OpenAPI document, \
-             or a structured-merge-diff schema that starts with `types:`"
-        );
-        return Err(input.error_in(first, &[], cause));
+/// `None` if the file holds no schema. Other objects may stand between schemas, as in an install bundle.
+fn read(input: &Input) -> Result<Option<Part>, ReadError> {
+    if gogen::recognises(&input.text) {
+        return read_go(input).map(Some);
     }
-    let schema = |document: Document| Some((Format::of(&document.value)?, document));
-    Ok(documents.into_iter().filter_map(schema).collect())
+    if input.name.ends_with(".go") {
+        return Ok(None);
+    }
+    let (mut builder, mut formats) = (Builder::new(Graph::new(true)), Vec::new());
+    for document in input.objects().map_err(|error| unindented(input, error))? {
+        let Some(format) = Format::of(&document.value) else { continue };
+        let added = format.add(&mut builder, &document.value);
+        added
+            .map_err(|flaw| unindented(input, input.error_in(&document, &flaw.path, flaw.cause)))?;
+        formats.push(format);
+    }
+    builder.graph.has_patch_rules = !formats.contains(&Format::StructuredMergeDiff);
+    let is_whole = formats.iter().any(|format| *format != Format::Crd);
+    Ok((!formats.is_empty()).then_some(Part { graph: builder.graph, is_whole }))
+}
+
+fn read_go(input: &Input) -> Result<Part, ReadError> {
+    let at = |offset, cause| input.error_at(input.position_of(offset), cause);
+    let go = gogen::read(&input.text).map_err(|fault| at(fault.offset, fault.cause))?;
+    let mut builder = Builder::new(Graph::new(true));
+    openapi::add(&mut builder, &go.document).map_err(|flaw| {
+        let offset = flaw.path.get(1).and_then(|name| go.offsets.get(name));
+        at(offset.copied().unwrap_or(0), flaw.cause)
+    })?;
+    builder.derive_kinds();
+    Ok(Part { graph: builder.graph, is_whole: true })
+}
+
+fn no_schema(input: &Input) -> ReadError {
+    const WANTED: &str = "expected a CustomResourceDefinition, an OpenAPI document, an openapi-gen file, \
+                          or a structured-merge-diff schema that starts with `types:`";
+    let Some(first) = input.objects().ok().and_then(|all| all.into_iter().next()) else {
+        return input.error(if input.text.trim().is_empty() {
+            "the file is empty"
+        } else {
+            WANTED
+        });
+    };
+    let what = match first.value["kind"].as_str() {
+        Some(kind) => format!("a {kind} is not a schema"),
+        None => "this is no schema, or only a fragment of one".into(),
+    };
+    unindented(input, input.error_in(&first, &[], format!("{what}: {WANTED}")))
+}
+
+/// Text that went through a chat or a web page often loses its leading spaces. That explains
+/// whatever else is wrong with it.
+fn unindented(input: &Input, error: ReadError) -> ReadError {
+    let opens_block = input.text.lines().filter(|line| line.trim_end().ends_with(':'));
+    if opens_block.count() < 3 || input.text.lines().any(|line| line.starts_with(' ')) {
+        return error;
+    }
+    ReadError {
+        cause: "this schema has lost its indentation, and YAML cannot be read without it".into(),
+        ..error
+    }
 }

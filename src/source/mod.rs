@@ -3,8 +3,12 @@
 pub mod bundled;
 mod convert;
 mod files;
+mod gogen;
 #[cfg(test)]
 mod tests;
+mod well_known;
+
+pub use files::Files;
 
 use crate::schema::{Schema, descriptions};
 use crate::value::{Input, ReadError};
@@ -20,21 +24,22 @@ pub enum LoadError {
 /// A bundled release (the newest, if none is named) with the CRDs in `inputs` added. If they hold
 /// a whole graph, that takes the release's place.
 pub fn load(release: Option<&str>, inputs: &[Input]) -> Result<Schema, LoadError> {
+    load_files(release, &Files { named: inputs.to_vec(), folders: Vec::new() })
+}
+
+pub fn load_files(release: Option<&str>, files: &Files) -> Result<Schema, LoadError> {
     let (release, base) = bundled::release(release)?;
-    let mut loaded = files::load(base, inputs)?;
+    let mut loaded = files::load(base, files)?;
     if loaded.replaces_release || !loaded.graph.has_patch_rules {
         bundled::lend_names(&mut loaded.graph)?;
     }
-    let names = match inputs {
-        [only] => only.name.rsplit('/').next().unwrap_or_default().to_owned(),
-        _ => format!("{} files", inputs.len()),
-    };
-    let title = match (inputs, loaded.replaces_release) {
-        ([], _) => format!("Kubernetes {release} (bundled)"),
-        (_, false) => format!("Kubernetes {release} + {names}"),
-        (_, true) => names,
+    let title = match (files.title(), loaded.replaces_release) {
+        (None, _) => format!("Kubernetes {release} (bundled)"),
+        (Some(names), false) => format!("Kubernetes {release} + {names}"),
+        (Some(names), true) => names,
     };
     let mut schema = Schema::new(loaded.graph, title);
     schema.matches_descriptions = !loaded.replaces_release && release == descriptions::RELEASE;
+    schema.skipped = loaded.skipped.iter().map(ToString::to_string).collect();
     Ok(schema)
 }

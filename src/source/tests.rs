@@ -5,6 +5,8 @@ use crate::query::describe::Facts;
 use crate::schema::{ListRule, Place};
 use crate::value::{self, Value};
 
+const GO: &str = include_str!("../../assets/samples/secret-request.openapi.go");
+
 fn schema(text: &str) -> Schema {
     load(None, &[Input::new("schema.yaml", text)]).unwrap()
 }
@@ -161,7 +163,12 @@ fn a_flaw_is_reported_at_its_line() {
         ),
         ("swagger: '2.0'\ndefinitions:\n  A: {type: text}", ":3:7: type \"text\" is not"),
         ("types:\n- name: a\n  scalar: text", ":3:3: scalar \"text\" is not"),
-        ("types:\n- name: a\nstruct:\nfields:", ":2:3: a type needs one of"),
+        ("types:\n- name: a\n  fields: []", ":2:3: a type needs one of"),
+        ("types:\n- name: a\nstruct:\nfields:", ":2:3: this schema has lost its indentation"),
+        ("properties:\n  a: {type: string}", ":1:1: this is no schema, or only a fragment"),
+        (&GO[GO.find("func schema_Time").unwrap()..], ":1:1: this is only a fragment"),
+        (&GO[..GO.find("func schema_Time").unwrap()], ":12:1: func schema_Time is missing"),
+        (&GO[..GO.find("Required").unwrap()], ":42:7: the file stops in the middle"),
         (
             "kind: CustomResourceDefinition\nspec: {group: a}",
             ":2:1: this CRD has no spec.names.kind",
@@ -169,4 +176,93 @@ fn a_flaw_is_reported_at_its_line() {
     ] {
         assert!(error(text).starts_with(&format!("schema.yaml{message}")), "{}", error(text));
     }
+}
+
+#[test]
+fn an_openapi_gen_file_is_read_without_go() {
+    let schema = schema(GO);
+    let kind = schema.kind("clientsecret.fieldguide.example/v1alpha1", "SecretRequest");
+    assert!(kind.is_some() && schema.named_types().count() == 4);
+    let field = |path: &str| facts(&schema, &format!("secretrequests.{path}"));
+    assert!(field("spec").is_required());
+    assert_eq!(
+        field("spec.generateNewSecret").prose().unwrap().text,
+        "Makes one more secret.\n\nIt is shown once, in \"status\"."
+    );
+    assert_eq!(field("spec.strength").default().unwrap().value, "Normal");
+    assert_eq!(
+        json!(field("spec.strength").node.allowed().collect::<Vec<_>>()),
+        json!(["High", "Normal"])
+    );
+    assert_eq!(field("spec.audiences").node.apply_rule(), Some(ListRule::Set));
+    assert_eq!(field("spec.audiences").node.rules().bounds[0].1, 8.0);
+    let times = field("status.lastUsed").node;
+    assert_eq!(
+        (times.label().as_str(), times.element().format()),
+        ("map[string]Time", Some("date-time"))
+    );
+}
+
+#[test]
+fn a_folder_loads_around_its_bad_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let trail = include_str!("../../assets/samples/trail.crd.yaml");
+    let bundle = format!("kind: Namespace\n---\n{trail}");
+    for (name, text) in [
+        ("deep/bundle.YML", &*bundle),
+        ("bad.yaml", "a: ["),
+        ("values.yaml", "a: 1"),
+        (".git/x.json", "{"),
+    ] {
+        let file = folder.path().join(name);
+        std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+        std::fs::write(file, text).unwrap();
+    }
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(folder.path(), folder.path().join("loop")).unwrap();
+    let schema = load_files(None, &Files::gather(&[folder.path().into()]).unwrap()).unwrap();
+    assert_eq!(facts(&schema, "trail.metadata.finalizers").node.apply_rule(), Some(ListRule::Set));
+    assert!(schema.skipped[0].contains("bad.yaml:2:1: "), "{:?}", schema.skipped);
+    assert_eq!(schema.skipped.len(), 1 + usize::from(cfg!(unix)));
+}
+
+#[test]
+fn built_in_types_that_a_crd_writes_out_get_their_names_back() {
+    let object = |names: &str| json!({"type": "object", "properties": names.split(' ').map(|it| (it, json!({"type": "object"}))).collect::<Value>()});
+    // Container as it was some releases ago.
+    let container = "args command env envFrom image imagePullPolicy lifecycle livenessProbe name ports readinessProbe \
+                     resources securityContext startupProbe stdin stdinOnce terminationMessagePath \
+                     terminationMessagePolicy tty volumeDevices volumeMounts workingDir";
+    let properties = json!({
+        "selector": object("matchExpressions matchLabels"),
+        "helpers": {"type": "array", "items": object(container)},
+        "pair": object("name value"),
+    });
+    let version = json!({"name": "v1", "schema": {"openAPIV3Schema": {"type": "object", "properties": properties}}});
+    let spec = json!({"group": "a.example", "names": {"kind": "Hut", "plural": "huts"}, "versions": [version]});
+    let schema = schema(&json!({"kind": "CustomResourceDefinition", "spec": spec}).to_string());
+    let labels = ["selector", "helpers", "helpers.livenessProbe", "pair"]
+        .map(|it| facts(&schema, &format!("hut.{it}")).node.label());
+    assert_eq!(labels, ["LabelSelector", "[]Container", "Probe", "Object"]);
+}
+
+#[test]
+fn the_releases_tell_when_fields_came_and_versions_went() {
+    let schema = load(None, &[]).unwrap();
+    let since = |path| facts(&schema, path).since();
+    assert_eq!(since("deploy.spec.template.spec.hostnameOverride").unwrap(), "1.34");
+    assert_eq!(since("pod.spec.resources.limits").unwrap(), "1.32");
+    assert_eq!((since("pod.spec.containers"), since("pvc.spec.resources.requests")), (None, None));
+    let removal = |version, kind| crate::schema::history::removal(version, kind);
+    assert!(
+        removal("extensions/v1beta1", "Ingress")
+            .unwrap()
+            .ends_with("by 1.25; use networking.k8s.io/v1.")
+    );
+    assert!(
+        removal("flowcontrol.apiserver.k8s.io/v1beta3", "FlowSchema")
+            .unwrap()
+            .contains("in 1.32; use")
+    );
+    assert_eq!(removal("apps/v1", "Deployment"), None);
 }

@@ -6,15 +6,23 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 
-use super::{Value, locate::locate, number, yaml};
+use super::{Outline, Value, number, yaml};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// A line and a column, both counted from 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
     pub line: usize,
     pub column: usize,
+}
+
+impl Position {
+    /// Turns a position within a text that begins at `start` into one within the whole file.
+    fn after(self, start: Self) -> Self {
+        let indent = if self.line == 1 { start.column - 1 } else { 0 };
+        Self { line: start.line + self.line - 1, column: self.column + indent }
+    }
 }
 
 /// Input that cannot be used: the file, the place in it, and the cause.
@@ -52,6 +60,10 @@ pub struct Document {
 }
 
 impl Document {
+    pub fn within(&self) -> &[String] {
+        &self.within
+    }
+
     /// The document itself, or its items if it is a list of objects such as `kubectl get` prints.
     pub fn objects(mut self) -> Vec<Document> {
         let is_list = super::text(&self.value["kind"]).ends_with("List");
@@ -187,27 +199,20 @@ impl Input {
         match yaml::parse(text) {
             Ok(value) => Ok(Document { value, range, within: Vec::new() }),
             Err(fault) => {
-                let position = self.shift(range.start, fault.position);
+                let position = fault.position.after(self.position_of(range.start));
                 let line = self.text.lines().nth(position.line - 1).unwrap_or_default();
                 Err(self.error_at(position, diagnose(line, fault.cause)))
             }
         }
     }
 
-    fn position_of(&self, offset: usize) -> Position {
+    pub fn position_of(&self, offset: usize) -> Position {
         let before = &self.text[..offset];
         let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
         Position {
-            line: before.matches('\n').count() + 1,
+            line: before.bytes().filter(|&byte| byte == b'\n').count() + 1,
             column: before[line_start..].chars().count() + 1,
         }
-    }
-
-    /// Turns a position within the text from `offset` on into one within the whole file.
-    fn shift(&self, offset: usize, inner: Position) -> Position {
-        let start = self.position_of(offset);
-        let indent = if inner.line == 1 { start.column - 1 } else { 0 };
-        Position { line: start.line + inner.line - 1, column: inner.column + indent }
     }
 
     /// An error about the file as a whole.
@@ -221,10 +226,14 @@ impl Input {
 
     /// An error about the value at `path` (map keys and list indices) in one document.
     pub fn error_in(&self, document: &Document, path: &[String], cause: String) -> ReadError {
-        let path = [&document.within[..], path].concat();
-        let inner = locate(&self.text[document.range.clone()], &path);
-        let inner = inner.unwrap_or(Position { line: 1, column: 1 });
-        self.error_at(self.shift(document.range.start, inner), cause)
+        let outline = self.outline(document);
+        self.error_at(outline.closest(&[&document.within[..], path].concat()).position, cause)
+    }
+
+    /// That of the whole document that `document` is, or is an item of.
+    pub fn outline(&self, document: &Document) -> Outline {
+        let start = self.position_of(document.range.start);
+        Outline::of(&self.text[document.range.clone()], &|inner| inner.after(start))
     }
 }
 

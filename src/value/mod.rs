@@ -1,7 +1,8 @@
 //! The JSON-like value: reading it as kubectl does, and writing it so that kubectl reads it back.
 
+mod folder;
 mod input;
-mod locate;
+mod outline;
 mod scalar;
 #[cfg(test)]
 mod tests;
@@ -10,7 +11,9 @@ mod yaml;
 
 use std::cmp::Ordering;
 
+pub use folder::files_in;
 pub use input::{Document, Input, Position, ReadError};
+pub use outline::Outline;
 pub use serde_json::Value;
 pub use yaml::is_parser_panic;
 

@@ -9,7 +9,7 @@ use libyaml_safer::{Event, EventData, Mark, Parser, ScalarStyle, SequenceStyle};
 use super::scalar::{self, Plain};
 use super::{Object, Position, Value, number};
 
-const MAX_DEPTH: usize = 256;
+pub const MAX_DEPTH: usize = 256;
 /// How much aliases may add to one document, in bytes of memory.
 const MAX_ALIAS_BYTES: usize = 64 << 20;
 const MAX_ESCAPED_APOSTROPHES: usize = 200;

@@ -7,5 +7,6 @@
 mod graph;
 mod previews;
 mod server;
+mod snippets;
 #[path = "../support/mod.rs"]
 mod support;

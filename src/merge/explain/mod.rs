@@ -7,7 +7,7 @@ mod warnings;
 mod why;
 
 pub use fold::{Shown, fold};
-pub use rows::{Mark, Row};
+pub use rows::{Mark, Row, holds_secret};
 pub use warnings::Warning;
 pub use why::ways_out;
 

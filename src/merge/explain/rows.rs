@@ -32,6 +32,16 @@ pub struct Row {
     pub why: String,
 }
 
+/// Whether the value at this path of a Secret is, or may hold, its data.
+pub fn holds_secret(path: &[Step]) -> bool {
+    match path {
+        [Step::Field(name), ..] if name == "data" || name == "stringData" => true,
+        // An operation of a JSON patch.
+        [Step::Index(_), Step::Field(name), ..] => name == "value",
+        _ => last_applied::path().starts_with(path) && !path.is_empty(),
+    }
+}
+
 /// One list or map that is being laid out.
 struct Level {
     /// The column at which its entries start.
@@ -52,15 +62,8 @@ impl Rows {
         Self { rows: Vec::new(), levels, is_secret }
     }
 
-    /// Whether the value at this path is, or may hold, a Secret's data.
     pub fn hides(&self, path: &[Step]) -> bool {
-        self.is_secret
-            && match path {
-                [Step::Field(name), ..] if name == "data" || name == "stringData" => true,
-                // An operation of a JSON patch.
-                [Step::Index(_), Step::Field(name), ..] => name == "value",
-                _ => last_applied::path().starts_with(path) && !path.is_empty(),
-            }
+        self.is_secret && holds_secret(path)
     }
 
     /// Adds the spot's own lines. If it has children, returns true, and `close` must follow them.

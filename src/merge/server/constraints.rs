@@ -79,7 +79,7 @@ impl Walk {
     }
 }
 
-fn has_type(node: Node, value: &Value) -> bool {
+pub fn has_type(node: Node, value: &Value) -> bool {
     match node.scalar() {
         _ if value.is_null() && node.is_nullable() => true,
         _ if node.is_int_or_string() => value.is_i64() || value.is_string(),

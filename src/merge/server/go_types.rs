@@ -139,24 +139,36 @@ impl GoTypes<'_> {
     }
 
     fn quantity(&mut self, value: &mut Value, precision: Precision, path: &[Step]) {
-        let text = match &*value {
-            Value::String(text) => text.clone(),
-            Value::Null => "0".into(),
-            other => other.to_string(),
-        };
-        match quantity::canonical(&text, precision) {
-            Some(canonical) => {
-                if canonical != text {
+        match canonical_quantity(value, precision, path) {
+            Ok(canonical) => {
+                if *value != canonical && value.to_string() != canonical {
                     self.found.respelled.push(path[..path.len().saturating_sub(1)].to_vec());
                 }
                 *value = canonical.into();
             }
-            None => {
-                let cause = format!("`{text}` is not a quantity, such as 250m or 2Gi");
-                self.found.problems.push(Problem::new(path, cause));
-            }
+            Err(problem) => self.found.problems.push(problem),
         }
     }
+}
+
+fn canonical_quantity(
+    value: &Value,
+    precision: Precision,
+    path: &[Step],
+) -> Result<String, Problem> {
+    let text = match value {
+        Value::String(text) => text.clone(),
+        Value::Null => "0".into(),
+        other => other.to_string(),
+    };
+    let refusal = || Problem::new(path, format!("`{text}` is not a quantity, such as 250m or 2Gi"));
+    quantity::canonical(&text, precision).ok_or_else(refusal)
+}
+
+/// `None` also if the type is no quantity.
+pub fn quantity_problem(node: Node, value: &Value, path: &[Step]) -> Option<Problem> {
+    (type_name(node) == "Quantity")
+        .then(|| canonical_quantity(value, Precision::Nano, path).err())?
 }
 
 /// Go's zero value for the type.

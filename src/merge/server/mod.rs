@@ -13,10 +13,15 @@ mod value_rules;
 
 use serde_json::json;
 
+pub use constraints::has_type;
+pub use go_types::quantity_problem;
+pub use value_rules::ValueRules;
+
 use self::go_types::GoTypes;
-use super::typed::{self, Duplicates, Form};
+use super::ownership::owned_path;
+use super::typed::{self, Duplicates};
 use super::{Problem, Subresource};
-use crate::fieldpath::{self, FieldSet, Path, Step};
+use crate::fieldpath::{self, FieldSet, Path};
 use crate::schema::{Kind, Node, measured};
 use crate::value::{self, Value};
 
@@ -45,25 +50,15 @@ impl Decoded {
     /// The atomic values that count as changed whatever they hold. The server compares those as Go
     /// values, in which `[]` differs from nothing, and `1024Mi` from `1Gi`.
     pub fn disturbed(&self, root: Node, object: &Value) -> FieldSet {
-        let atomic_ancestor = |indexed: &Path| {
-            let (mut node, mut value, mut path) = (root, object, Path::new());
-            for step in indexed {
-                if typed::form(node, value) == Form::Leaf {
-                    break;
-                }
-                let (named, inner) = match step {
-                    Step::Index(index) => {
-                        (typed::identity(node, &value[index]).ok()?, &value[index])
-                    }
-                    _ => (step.clone(), value.get(step.name()?)?),
-                };
-                (node, value) = (typed::below(node, step)?, inner);
-                path.push(named);
-            }
-            (typed::form(node, value) == Form::Leaf).then_some(path)
-        };
         let mut disturbed = FieldSet::default();
-        self.respelled.iter().filter_map(atomic_ancestor).for_each(|path| disturbed.insert(&path));
+        for (path, _) in self
+            .respelled
+            .iter()
+            .filter_map(|it| owned_path(root, object, it))
+            .filter(|(_, is_atomic)| *is_atomic)
+        {
+            disturbed.insert(&path);
+        }
         disturbed
     }
 }

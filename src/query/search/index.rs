@@ -1,29 +1,18 @@
 //! Every path of a schema, as a flat tree in which parents come before their children.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::filter::Filter;
+use super::prose::Prose;
 use super::word::Name;
-use crate::schema::{Kind, Node, Schema, TypeId, package, short_name, version_rank};
+use crate::query::describe::Facts;
+use crate::schema::pasted::COMMON_KINDS;
+use crate::schema::{Kind, Node, Place, Schema, TypeId, package, short_name, version_rank};
 
 /// Past this many paths, a type's fields are listed in one place only. Shared types can multiply
 /// the paths of a small schema beyond any memory.
 const MAX_PATHS: usize = 1_000_000;
-
-/// The kinds that most questions are about, the commonest first.
-const COMMON_KINDS: [&str; 12] = [
-    "Pod",
-    "Deployment",
-    "Service",
-    "Ingress",
-    "ConfigMap",
-    "Secret",
-    "StatefulSet",
-    "Job",
-    "CronJob",
-    "DaemonSet",
-    "PersistentVolumeClaim",
-    "NetworkPolicy",
-];
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
@@ -43,7 +32,12 @@ pub struct Index {
     pub(super) entries: Vec<Entry>,
     /// The types of the first entries, which have no parent.
     pub(super) roots: Vec<TypeId>,
-    pub(super) places_of_field: Vec<usize>,
+    /// The entries of each field.
+    pub(super) places: Vec<Vec<u32>>,
+    /// Built when a query first needs it.
+    prose: OnceLock<Prose>,
+    /// The last filters, and whether they admit each entry. Typing beside them does not change that.
+    admitted: Mutex<(Vec<Filter>, Arc<[bool]>)>,
 }
 
 /// What makes two fields the same one, together with their name.
@@ -101,6 +95,62 @@ impl Index {
         builder.expand(unreached.collect::<Vec<_>>(), &mut expanded);
         builder.index
     }
+
+    /// The entry, then its ancestors.
+    pub(super) fn trail(&self, entry: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(entry), |&it| self.entries[it].parent.map(|it| it as usize))
+    }
+
+    pub(super) fn root_of(&self, entry: usize) -> TypeId {
+        self.roots[self.trail(entry).last().unwrap_or(entry)]
+    }
+
+    pub(super) fn place(&self, entry: usize) -> Place {
+        let mut fields: Vec<_> = self
+            .trail(entry)
+            .map(|it| self.names[self.entries[it].name as usize].text.clone())
+            .collect();
+        fields.pop();
+        fields.reverse();
+        Place { root: self.root_of(entry), fields }
+    }
+
+    pub(super) fn entry_at(&self, place: &Place) -> Option<usize> {
+        let root = self.roots.iter().position(|root| *root == place.root)?;
+        place.fields.iter().try_fold(root, |parent, name| {
+            let is_child = |it: &Entry| {
+                it.parent == Some(parent as u32) && self.names[it.name as usize].text == *name
+            };
+            self.entries[parent..].iter().position(is_child).map(|offset| parent + offset)
+        })
+    }
+
+    /// Every entry of this entry's field.
+    pub(super) fn places_of(&self, entry: usize) -> impl ExactSizeIterator<Item = usize> {
+        self.places[self.entries[entry].field as usize].iter().map(|&it| it as usize)
+    }
+
+    pub(super) fn prose(&self, schema: &Schema) -> &Prose {
+        let facts = |entries: &Vec<u32>| Facts::at(schema, self.place(entries[0] as usize));
+        self.prose.get_or_init(|| Prose::new(self.places.iter().map(facts)))
+    }
+
+    /// Does ahead of time what the first query would otherwise wait for.
+    pub fn warm_up(&self, schema: &Schema) {
+        self.prose(schema);
+    }
+
+    pub(super) fn admitted(&self, schema: &Schema, filters: &[Filter]) -> Arc<[bool]> {
+        let mut last = self.admitted.lock().unwrap_or_else(PoisonError::into_inner);
+        if last.0 != filters {
+            let admits = |entry| {
+                let facts = Facts::at(schema, self.place(entry));
+                filters.iter().all(|filter| filter.admits(&facts))
+            };
+            *last = (filters.to_vec(), (0..self.entries.len()).map(admits).collect());
+        }
+        Arc::clone(&last.1)
+    }
 }
 
 fn kind_prior(kind: &Kind) -> i16 {
@@ -130,14 +180,14 @@ impl<'s> Builder<'s> {
         prior: i16,
     ) {
         let name = self.intern(name, kind);
-        let named = node.element().name().filter(|_| !node.fields().is_empty());
+        let named = node.element().known_as().filter(|_| !node.fields().is_empty());
         let type_name = named.map(|it| self.intern(short_name(it), None));
-        let Index { places_of_field, entries, .. } = &mut self.index;
+        let Index { places, entries, .. } = &mut self.index;
         let field = *self.fields.entry((owner, name)).or_insert_with(|| {
-            places_of_field.push(0);
-            places_of_field.len() as u32 - 1
+            places.push(Vec::new());
+            places.len() as u32 - 1
         });
-        places_of_field[field as usize] += 1;
+        places[field as usize].push(entries.len() as u32);
         entries.push(Entry { parent, name, type_name, field, prior });
         self.nodes.push(node.element());
     }
@@ -171,7 +221,7 @@ impl<'s> Builder<'s> {
         if !expanded.insert(node.id) && self.nodes.len() > MAX_PATHS {
             return;
         }
-        let owner = match node.name() {
+        let owner = match node.known_as() {
             Some(name) => Owner::Type(package(package(name)), short_name(name)),
             None => Owner::Field(entry.field),
         };

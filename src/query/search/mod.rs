@@ -1,33 +1,27 @@
-//! Fuzzy search over kinds, types and field paths.
+//! Search over kinds, types and field paths, by name and by meaning.
 //!
-//! Each word of a query is matched once against each distinct name. A path's score is then put
-//! together from the scores of its names, in one pass over the index.
+//! Each word of a query is matched once against each distinct name, and looked up once among the
+//! words of descriptions. A path's score is then put together in one pass over the index.
 
+mod filter;
 mod index;
+mod prose;
+mod score;
 mod word;
 
 use std::cmp::Reverse;
 
+pub use filter::UnknownFilter;
 pub use index::Index;
 
-use self::index::Entry;
-use self::word::{Match, Word};
-use crate::schema::{Place, Schema};
+use self::score::{Query, Scored};
+use super::describe::Facts;
+use crate::schema::{LookupError, Place, Schema, TypeId, pasted};
 
-/// Further words are ignored.
-const MAX_WORDS: usize = 12;
-/// What a path gains when the query spells out all of its last name.
-const WHOLE_NAME: i32 = 45;
-/// What each further word gains when words spell one name together, as in `container port`.
-const NAME_IN_WORDS: i32 = 30;
-/// What a kind or type gains over fields of its name when the query has its capitals.
-const EXACT_TYPE: i32 = 40;
-/// What a dotted path gains when it ends where the query ends.
-const SAME_END: i32 = 40;
-/// The quality of a word that is the name of an ancestor's type.
-const BY_TYPE: u8 = 70;
-/// What a word loses when it matches an ancestor rather than the last name.
-const ANCESTOR: u8 = 8;
+/// How many of the best hits get a second look at their descriptions.
+const SECOND_LOOK: usize = 30;
+/// What a field gains when its description has the query's words in a row.
+const PHRASE: i32 = 45;
 
 /// One field, at the best of the places in which it occurs.
 #[derive(Debug, Clone)]
@@ -37,127 +31,150 @@ pub struct Hit {
     pub letters: Vec<u64>,
     /// In how many other places the same field occurs.
     pub elsewhere: usize,
+    /// A word of the query that its description or enum has, and no name on its path.
+    word_in_prose: Option<String>,
     entry: usize,
 }
 
-struct Query {
-    /// For each word, how it matches each distinct name.
-    matches: Vec<Vec<Match>>,
-    is_path: bool,
-    text: String,
+impl Hit {
+    /// Why it matched, where the marked letters do not show that.
+    pub fn why(&self, schema: &Schema) -> Option<String> {
+        self.excerpt(schema, 4)
+    }
+
+    fn excerpt(&self, schema: &Schema, around: usize) -> Option<String> {
+        prose::excerpt(&Facts::at(schema, self.place.clone()), self.word_in_prose.as_ref()?, around)
+    }
 }
 
 impl Index {
-    /// The best hits first, one for each field.
-    pub fn search(&self, schema: &Schema, text: &str, limit: usize) -> Vec<Hit> {
-        let mut query = self.query(text, false);
-        let mut best = self.best_entries(&query);
-        // With no separator, `podspeccontainers` can only be told apart by trying where to cut.
-        if best.is_empty() {
-            query = self.query(text, true);
-            best = self.best_entries(&query);
+    /// The best hits first, one for each field. With `within`, only that kind or type is searched.
+    pub fn search(
+        &self,
+        schema: &Schema,
+        text: &str,
+        within: Option<TypeId>,
+        limit: usize,
+    ) -> Result<Vec<Hit>, UnknownFilter> {
+        let (filters, text) = filter::split(text)?;
+        let (text, exact) = self.read_pasted(schema, text);
+        let admitted = (!filters.is_empty()).then(|| self.admitted(schema, &filters));
+        let is_wanted = |entry: usize| {
+            admitted.as_ref().is_none_or(|it| it[entry])
+                && within.is_none_or(|root| self.root_of(entry) == root)
+        };
+        let mut words = word::split(&text);
+        if words.is_empty() && filters.is_empty() {
+            return Ok(Vec::new());
         }
-        let rank = |&(score, entry): &(i32, usize)| (Reverse(score), entry);
-        if best.len() > limit {
-            best.select_nth_unstable_by_key(limit, rank);
-            best.truncate(limit);
+        let mut query = Query::new(self, schema, &text, words.clone());
+        let mut best = query.best_entries(self, 0, is_wanted);
+        // With no separator, `podspeccontainers` can only be told apart by trying where to cut.
+        if best.is_empty() && words.len() == 1 {
+            words = word::cut(&words[0], &self.names);
+            query = Query::new(self, schema, &text, words);
+            best = query.best_entries(self, 0, is_wanted);
+        } else if best.len() < 5 && words.len() > 2 || best.is_empty() {
+            best = query.best_entries(self, 1, is_wanted);
+        }
+        self.rank(schema, &query, &mut best, limit, is_wanted);
+        if let Some(entry) = exact.filter(|&entry| is_wanted(entry)) {
+            best.retain(|it| self.entries[it.entry].field != self.entries[entry].field);
+            best.insert(0, Scored { score: i32::MAX, entry });
+        }
+        Ok(best.into_iter().take(limit).map(|it| self.hit(schema, &query, it.entry)).collect())
+    }
+
+    /// A pasted path or error line, as the words to search for and the entry that it names.
+    fn read_pasted(&self, schema: &Schema, text: String) -> (String, Option<usize>) {
+        let is_message = pasted::is_message(&text);
+        let is_path = text.contains(['.', '/', '[']) && (!text.contains(' ') || text.contains('['));
+        match (is_message || is_path).then(|| schema.find(&text, None)) {
+            Some(Ok(found)) if is_message || found.picks.iter().any(|it| !it.is_empty()) => {
+                (schema.path(&found.place), self.entry_at(&found.place))
+            }
+            Some(Ok(found)) if !text.ends_with('.') => (text, self.entry_at(&found.place)),
+            Some(Err(LookupError::NoField { parent, name, .. })) if is_message => {
+                let entry =
+                    schema.exists_at(&parent, &name).first().and_then(|it| self.entry_at(it));
+                (format!("{} {name}", schema.root_name(parent.root)), entry)
+            }
+            _ => (text, None),
+        }
+    }
+
+    /// Sorts the best to the front.
+    fn rank(
+        &self,
+        schema: &Schema,
+        query: &Query,
+        best: &mut Vec<Scored>,
+        limit: usize,
+        is_wanted: impl Fn(usize) -> bool,
+    ) {
+        let rank = |it: &Scored| (Reverse(it.score), it.entry);
+        let kept = limit.max(SECOND_LOOK);
+        if best.len() > kept {
+            best.select_nth_unstable_by_key(kept, rank);
+            best.truncate(kept);
         }
         best.sort_unstable_by_key(rank);
-        best.into_iter().map(|(_, entry)| self.hit(schema, &query, entry)).collect()
+        for scored in best.iter_mut().take(SECOND_LOOK) {
+            let hit = self.hit(schema, query, scored.entry);
+            let Some(excerpt) = hit.excerpt(schema, 10).map(|it| it.to_lowercase()) else {
+                continue;
+            };
+            scored.score += if query.words.len() > 1 && excerpt.contains(&query.words.join(" ")) {
+                PHRASE
+            } else {
+                0
+            };
+            // A shared field's description may say which of its places it means.
+            let joined: String = excerpt.chars().filter(|c| c.is_alphanumeric()).collect();
+            let mention = |entry: usize| {
+                let parent =
+                    &self.names[self.entries[self.entries[entry].parent? as usize].name as usize];
+                Some(prose::stem(&parent.lower)).filter(|name| joined.contains(name)).map(str::len)
+            };
+            let grandparent = |entry: usize| self.trail(entry).nth(2);
+            let places = self
+                .places_of(scored.entry)
+                .filter(|&it| is_wanted(it) && grandparent(it) == grandparent(scored.entry));
+            scored.entry =
+                places.max_by_key(|&it| (mention(it), it == scored.entry)).unwrap_or(scored.entry);
+        }
+        best.sort_unstable_by_key(rank);
     }
 
     /// Every place of a hit's field, the likeliest first.
     pub fn places(&self, schema: &Schema, text: &str, hit: &Hit) -> Vec<Hit> {
-        let query = self.query(text, false);
-        let field = self.entries[hit.entry].field;
-        let mut entries: Vec<_> = (0..self.entries.len()).collect();
-        entries.retain(|&entry| self.entries[entry].field == field);
+        let query = Query::new(self, schema, text, word::split(text));
+        let mut entries: Vec<_> = self.places_of(hit.entry).collect();
         entries.sort_by_key(|&entry| (entry != hit.entry, Reverse(self.entries[entry].prior)));
-        let place = |entry| Hit { elsewhere: 0, ..self.hit(schema, &query, entry) };
-        entries.into_iter().map(place).collect()
-    }
-
-    fn query(&self, text: &str, run_together: bool) -> Query {
-        let mut words = word::split(text);
-        if run_together {
-            words = words.iter().flat_map(|word| word::cut(word, &self.names)).collect();
-        }
-        let matches = |text: &String| {
-            let word = Word::new(text);
-            self.names.iter().map(|name| word.matches(name)).collect()
-        };
-        Query {
-            matches: words.iter().take(MAX_WORDS).map(matches).collect(),
-            is_path: text.contains(['.', '/']),
-            text: text.trim().into(),
-        }
-    }
-
-    /// The score and the index of the best entry of each field that matches.
-    fn best_entries(&self, query: &Query) -> Vec<(i32, usize)> {
-        let words = query.matches.len();
-        // For each entry and word, the best match among the entry's own name and its ancestors'.
-        let mut reached = vec![0_u8; self.entries.len() * words];
-        let mut best: Vec<Option<(i32, usize)>> = vec![None; self.places_of_field.len()];
-        for (index, &Entry { parent, name, type_name, field, prior }) in
-            self.entries.iter().enumerate()
-        {
-            let (mut score, mut complete, mut ends_here) = (i32::from(prior), true, false);
-            // The letters of the last name that the query spells, and how many words spell them.
-            let (mut letters, mut spelling, mut anchored) = (0_u64, 0, false);
-            for (word, matches) in query.matches.iter().enumerate() {
-                let own = matches[name as usize];
-                let above = parent.map_or(0, |parent| reached[parent as usize * words + word]);
-                let names_type =
-                    type_name.is_some_and(|it| matches[it as usize].quality == word::EXACT);
-                reached[index * words + word] =
-                    own.quality.max(above).max(if names_type { BY_TYPE } else { 0 });
-                let above = above.saturating_sub(ANCESTOR).max(above.min(1));
-                ends_here = own.quality > 0 && own.quality >= above;
-                if ends_here || own.quality >= word::WHOLE_WORD {
-                    spelling += i32::from(letters & own.letters == 0);
-                    letters |= own.letters;
-                }
-                anchored |= ends_here;
-                complete &= own.quality.max(above) > 0;
-                score += i32::from(own.quality.max(above));
-            }
-            if complete && anchored {
-                let length = self.names[name as usize].length();
-                let spelled = letters.count_ones().min(length);
-                score += WHOLE_NAME * spelled as i32 / length as i32;
-                score += if spelled == length { NAME_IN_WORDS * (spelling - 1) } else { 0 };
-                score += if parent.is_none() && self.names[name as usize].text == query.text {
-                    EXACT_TYPE
-                } else {
-                    0
-                };
-                score += if query.is_path && ends_here { SAME_END } else { 0 };
-                let best = &mut best[field as usize];
-                if best.is_none_or(|(best, _)| score > best) {
-                    *best = Some((score, index));
-                }
-            }
-        }
-        best.into_iter().flatten().collect()
+        entries
+            .into_iter()
+            .map(|entry| Hit { elsewhere: 0, ..self.hit(schema, &query, entry) })
+            .collect()
     }
 
     fn hit(&self, schema: &Schema, query: &Query, entry: usize) -> Hit {
-        let parent = |&entry: &usize| self.entries[entry].parent.map(|it| it as usize);
-        let mut trail: Vec<_> = std::iter::successors(Some(entry), parent).collect();
-        trail.reverse();
-        let names: Vec<_> = trail.iter().map(|&it| self.entries[it].name as usize).collect();
-        let mut letters = vec![0; names.len()];
-        for matches in &query.matches {
-            let best = (0..names.len()).max_by_key(|&depth| matches[names[depth]].quality);
-            best.into_iter().for_each(|depth| letters[depth] |= matches[names[depth]].letters);
+        let mut names: Vec<_> =
+            self.trail(entry).map(|it| self.entries[it].name as usize).collect();
+        names.reverse();
+        let (mut letters, mut word_in_prose) = (vec![0; names.len()], None);
+        for (word, (matches, in_prose)) in
+            query.words.iter().zip(query.matches.iter().zip(&query.in_prose))
+        {
+            let depth =
+                (0..names.len()).max_by_key(|&depth| matches[names[depth]].quality).unwrap_or(0);
+            match matches[names[depth]] {
+                best if best.quality >= in_prose[self.entries[entry].field as usize] => {
+                    letters[depth] |= best.letters
+                }
+                _ => drop(word_in_prose.get_or_insert_with(|| word.clone())),
+            }
         }
-        let fields: Vec<_> = names[1..].iter().map(|&name| self.names[name].text.clone()).collect();
-        Hit {
-            place: schema.closest_place(self.roots[trail[0]], &fields),
-            elsewhere: self.places_of_field[self.entries[entry].field as usize] - 1,
-            letters,
-            entry,
-        }
+        let elsewhere = self.places_of(entry).len() - 1;
+        Hit { place: self.place(entry), letters, elsewhere, word_in_prose, entry }
     }
 }

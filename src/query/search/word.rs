@@ -3,14 +3,23 @@
 use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 
+use super::prose::stem;
+
+const SMALL_WORDS: [&str; 16] = [
+    "a", "an", "the", "of", "to", "for", "in", "on", "with", "how", "do", "i", "my", "is", "and",
+    "which",
+];
+
 pub const EXACT: u8 = 100;
+/// From this quality on, a match is more than scattered letters.
+pub const SOLID: u8 = 40;
 /// The quality of a match with whole words of a name, such as `port` in `containerPort`.
 pub const WHOLE_WORD: u8 = 78;
 
 /// A kind's, type's or field's name, prepared for matching.
 pub struct Name {
     pub text: String,
-    lower: String,
+    pub lower: String,
     /// A kind's plural and short names.
     aliases: Vec<String>,
     /// A bit for each letter that starts a word of the name.
@@ -74,7 +83,12 @@ pub fn split(query: &str) -> Vec<String> {
         query.split('[').map(|part| part.split_once(']').map_or(part, |(_, rest)| rest));
     let words = outside_brackets.flat_map(|part| part.split(|c: char| !c.is_alphanumeric()));
     let words = words.filter(|word| !word.chars().all(char::is_numeric));
-    words.map(str::to_lowercase).collect()
+    let words: Vec<_> = words.map(str::to_lowercase).collect();
+    // The last word may be the start of a longer one, and a path has no small words.
+    let is_small = |(at, word): &(usize, &String)| {
+        query.contains(' ') && at + 1 < words.len() && SMALL_WORDS.contains(&word.as_str())
+    };
+    words.iter().enumerate().filter(|it| !is_small(it)).map(|(_, word)| word.clone()).collect()
 }
 
 /// Cuts a word that runs names together, taking each time the longest piece that starts a name.
@@ -103,6 +117,8 @@ pub fn cut(word: &str, names: &[Name]) -> Vec<String> {
 pub struct Word<'q> {
     text: &'q str,
     alphabet: u64,
+    stem: &'q str,
+    stem_alphabet: u64,
     matcher: SkimMatcherV2,
     /// The matcher's score for the word against itself.
     perfect: i64,
@@ -112,7 +128,14 @@ impl<'q> Word<'q> {
     pub fn new(text: &'q str) -> Self {
         let matcher = SkimMatcherV2::default().ignore_case();
         let perfect = matcher.fuzzy_match(text, text).unwrap_or(1).max(1);
-        Self { text, alphabet: alphabet(text), matcher, perfect }
+        Self {
+            text,
+            alphabet: alphabet(text),
+            stem: stem(text),
+            stem_alphabet: alphabet(stem(text)),
+            matcher,
+            perfect,
+        }
     }
 
     pub fn matches(&self, name: &Name) -> Match {
@@ -121,7 +144,9 @@ impl<'q> Word<'q> {
         }
         let missing = (self.alphabet & !name.alphabet).count_ones();
         let literal = || self.substring(name).or_else(|| self.scattered(name));
-        let found = [(missing == 0).then(literal).flatten(), self.mistyped(name, missing)];
+        let inflected = self.inflected(name);
+        let found =
+            [(missing == 0).then(literal).flatten(), self.mistyped(name, missing), inflected];
         found.into_iter().flatten().max_by_key(|it| it.quality).unwrap_or_default()
     }
 
@@ -142,13 +167,33 @@ impl<'q> Word<'q> {
         found.max_by_key(|it| it.quality)
     }
 
+    /// Another form of one of the name's words: `limits` for `limit`, `scaling` for `scale`.
+    fn inflected(&self, name: &Name) -> Option<Match> {
+        if self.stem.len() == self.text.len() || self.stem_alphabet & !name.alphabet != 0 {
+            return None;
+        }
+        let mut starts = name
+            .lower
+            .match_indices(self.stem)
+            .map(|(start, _)| start)
+            .filter(|&it| name.is_boundary(it));
+        starts.find_map(|start| {
+            let end =
+                (start + self.stem.len()..=name.lower.len()).find(|&end| name.is_boundary(end))?;
+            (stem(name.lower.get(start..end)?) == self.stem)
+                .then(|| Match { quality: 70, letters: run(start, end - start) })
+        })
+    }
+
     /// The word's letters in order, with gaps: `ctnrport`, or the initials `tgps`.
     fn scattered(&self, name: &Name) -> Option<Match> {
         let (score, indices) = self.matcher.fuzzy_indices(&name.text, self.text)?;
         let letters = indices.into_iter().fold(0, |bits, index| bits | run(index, 1));
         let quality = match letters {
             _ if letters == name.starts => 60,
-            _ => (40 * score / self.perfect).clamp(1, 38) as u8,
+            // Letters from all over a long name match almost anything.
+            _ if (letters & !(letters << 1) & !name.starts).count_ones() > 3 => return None,
+            _ => (32 * score / self.perfect).clamp(1, 30) as u8,
         };
         Some(Match { quality, letters })
     }

@@ -8,7 +8,7 @@ use crate::schema::model::{
     Union,
 };
 
-const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
+pub const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
 const QUANTITY: &str = "io.k8s.apimachinery.pkg.api.resource.Quantity";
 const RAW_EXTENSION: &str = "io.k8s.apimachinery.pkg.runtime.RawExtension";
 
@@ -185,12 +185,10 @@ impl Builder {
 
     /// Gives a resource the three fields that every object has.
     fn add_object_fields(&mut self, fields: &mut Vec<Field>, embedded: bool) {
-        let metadata = self.names.get(OBJECT_META).copied();
-        for (name, ty) in [
-            ("apiVersion", TypeId::STRING),
-            ("kind", TypeId::STRING),
-            ("metadata", metadata.unwrap_or(TypeId::DEDUCED)),
-        ] {
+        let metadata = self.named(OBJECT_META);
+        for (name, ty) in
+            [("apiVersion", TypeId::STRING), ("kind", TypeId::STRING), ("metadata", metadata)]
+        {
             let stated = fields.iter().position(|field| field.name == name);
             let stated = stated.map(|index| fields.swap_remove(index).slot);
             let slot = match stated {

@@ -13,7 +13,7 @@ fn map(graph: &Graph, ty: TypeId) -> Option<&Map> {
 
 impl Builder {
     /// Makes a kind of every type that is named `….group.version.Name` and is a whole object.
-    pub(super) fn derive_kinds(&mut self) {
+    pub fn derive_kinds(&mut self) {
         let graph = &self.graph;
         let kinds = graph.types().filter_map(|(ty, definition)| {
             let fields = map(graph, ty)?;
@@ -58,7 +58,12 @@ impl Builder {
 /// The API group of a Go package, given the part of the type's name before it.
 fn group_of(package: &str, prefix: &str) -> String {
     if !prefix.starts_with("io.k8s") {
-        let parts = prefix.rsplit('.').filter(|part| !part.is_empty());
+        // A Go module keeps its groups under `apis`, and names them after its own domain.
+        let mut parts: Vec<_> = prefix.split('.').filter(|part| !part.is_empty()).collect();
+        if let Some(apis) = parts.iter().rposition(|part| matches!(*part, "api" | "apis")) {
+            parts.drain(apis.min(2)..=apis);
+        }
+        let parts = parts.into_iter().rev();
         let parts: Vec<_> = [package].into_iter().chain(parts).collect();
         return parts.join(".");
     }

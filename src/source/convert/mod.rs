@@ -1,6 +1,7 @@
 //! Turns each schema format into the one type graph. `build.rs` compiles this module too, so it
 //! uses nothing of the crate but the model.
 
+mod absorb;
 pub mod crd;
 mod json_schema;
 mod kinds;

@@ -23,7 +23,8 @@ pub fn add(builder: &mut Builder, document: &Value) -> Result<(), Flaw> {
         None => &["components", "schemas"],
     };
     let definitions = section.iter().fold(document, |at, key| &at[key]);
-    if entries(definitions).next().is_none() {
+    // A server's documents for `/version` and the like have paths, and no types.
+    if entries(definitions).next().is_none() && document.get("paths").is_none() {
         return Err(Flaw::new("this OpenAPI document defines no types").under(section));
     }
     let resources = resources(document);
@@ -105,10 +106,17 @@ fn resources(document: &Value) -> HashMap<(String, String), Resource> {
             namespaced: listed["namespaced"].as_bool(),
             has_status: listed["status"] == true,
             served: true,
-            deprecation: None,
+            deprecation: deprecation(listed),
         };
         let key = text(&listed["apiVersion"]).zip(text(&listed["kind"]));
         found.extend(key.zip(Some(resource)));
     }
     found
+}
+
+fn deprecation(listed: &Value) -> Option<String> {
+    let mut warning = format!("It has been since {}", text(&listed["deprecatedIn"])?);
+    warning.extend(text(&listed["removedIn"]).map(|release| format!(", and goes in {release}")));
+    warning.extend(text(&listed["successor"]).map(|successor| format!("; use {successor}")));
+    Some(warning + ".")
 }

@@ -49,7 +49,8 @@ impl Search {
     fn catch_up(&mut self) {
         if self.searched != self.input.value() {
             self.searched = self.input.value().into();
-            self.hits = self.index.search(&self.schema, &self.searched, MAX_HITS);
+            self.hits =
+                self.index.search(&self.schema, &self.searched, None, MAX_HITS).unwrap_or_default();
             (self.cursor.selected, self.all_hits) = (0, None);
         }
     }

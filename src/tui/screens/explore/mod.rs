@@ -158,7 +158,7 @@ impl Explore {
             ("kubectl explain", Format::Explain),
             ("kubectl patch", Format::Patch),
         ];
-        let fields = [facts.place.clone().into()];
+        let fields = crate::query::draft::Draft::of(&[facts.place.clone().into()]);
         let clip = |(what, format)| {
             Some(Clip { what, text: snippet(&self.schema, &fields, format).ok()? })
         };

@@ -1,0 +1,85 @@
+//! `fieldguide compare`.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::output::remark;
+use super::{Answer, Context, Failure};
+use crate::query::compare::{self, Difference};
+use crate::query::describe::Facts;
+use crate::report::{self, text};
+use crate::schema::Schema;
+use crate::source::{self, Files};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A bundled release, a file, a folder or `cluster`; or, with a PATH, an API version
+    from: String,
+    /// The same, for the other side
+    to: String,
+    /// Compare only this kind, type or field, and all that it reaches
+    path: Option<String>,
+}
+
+/// One side: a source of its own, or an API version of the source that the flags name.
+enum Side<'a> {
+    Source(Box<Schema>),
+    Version(&'a str),
+}
+
+fn side<'a>(context: &Context, name: &'a str) -> Result<Side<'a>, Failure> {
+    let is_file = name == "-" || Path::new(name).exists();
+    let is_release = name.trim_start_matches('v').starts_with("1.") && !is_file;
+    if !is_file && context.schema.kinds().iter().any(|kind| kind.api_version() == name) {
+        return Ok(Side::Version(name));
+    }
+    let schema = match is_release {
+        true => source::load(Some(name), &[])?,
+        false => source::load_files(
+            context.common.release.as_deref(),
+            &Files::gather(&[PathBuf::from(name)])?,
+        )?,
+    };
+    schema.skipped.iter().for_each(|warning| remark("warning", warning));
+    Ok(Side::Source(Box::new(schema)))
+}
+
+fn differences(
+    context: &Context,
+    sides: &[Side; 2],
+    path: Option<&str>,
+) -> Result<Vec<Difference>, Failure> {
+    let sides = sides.each_ref().map(|side| match side {
+        Side::Source(schema) => (&**schema, context.common.api_version.as_deref()),
+        Side::Version(version) => (&*context.schema, Some(*version)),
+    });
+    let Some(path) = path else {
+        if sides.iter().any(|&(schema, _)| std::ptr::eq(schema, &*context.schema)) {
+            return Err(Failure::usage("to compare two API versions, name the kind too"));
+        }
+        return Ok(compare::everything(sides[0].0, sides[1].0));
+    };
+    let found = sides
+        .map(|(schema, version)| schema.find(path, version).map(|it| Facts::at(schema, it.place)));
+    match found {
+        [Err(_), Err(error)] => Err(Failure::lookup(sides[1].0, path, error)),
+        [old, new] => Ok(compare::places(old.as_ref().ok(), new.as_ref().ok())),
+    }
+}
+
+pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failure> {
+    let sides = [side(context, &arguments.from)?, side(context, &arguments.to)?];
+    let differences = differences(context, &sides, arguments.path.as_deref())?;
+    if context.wants_json() {
+        let row = |it: &Difference| json!({"change": it.change.name(), "type": it.ty, "field": it.field, "detail": it.detail});
+        context.output.json(&differences.iter().map(row).collect())?;
+    } else {
+        context
+            .output
+            .lines(text::columns(differences.iter().map(report::compare::cells).collect()))?;
+        context.output.flush()?;
+        remark("note", &report::compare::tally(&differences));
+    }
+    Ok(Answer::Yes)
+}

@@ -1,0 +1,90 @@
+//! `fieldguide validate`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::output::remark;
+use super::{Answer, Context, Failure};
+use crate::fieldpath;
+use crate::query::validate::{Finding, Severity, validate};
+use crate::report::text::{count, span};
+use crate::report::{manifest, theme};
+use crate::value::{self, Input, Position};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Manifests, or folders of them; - is stdin
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+}
+
+pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failure> {
+    let expand = |path: &PathBuf| match path.is_dir() {
+        true => value::files_in(path, &["yaml", "yml", "json"]),
+        false => vec![Ok(path.clone())],
+    };
+    let (mut findings, mut unread, mut without_schema) = (Vec::new(), Vec::new(), BTreeSet::new());
+    let (mut objects, mut met_cel) = (0, false);
+    for file in arguments.files.iter().flat_map(expand) {
+        let input = file.and_then(|file| Input::read(&file));
+        match input.and_then(|input| Ok((validate(&context.schema, &input)?, input.name))) {
+            Ok((mut report, name)) => {
+                findings.extend(report.findings.into_iter().map(|finding| (name.clone(), finding)));
+                without_schema.append(&mut report.kinds_without_schema);
+                objects += report.objects;
+                met_cel |= report.met_cel;
+            }
+            Err(error) => unread.push(error),
+        }
+    }
+    print(context, &findings)?;
+    if !without_schema.is_empty() {
+        let kinds = Vec::from_iter(without_schema).join(", ");
+        remark(
+            "note",
+            &format!("not checked, for lack of a schema: {kinds}. Give their CRDs with --schema"),
+        );
+    }
+    if met_cel {
+        remark("note", "CEL rules are shown by `explain` and the explorer, but not run");
+    }
+    let errors = findings.iter().filter(|(_, finding)| finding.severity == Severity::Error).count();
+    remark(
+        "note",
+        &format!("{} in {}", count(findings.len(), "problem"), count(objects, "object")),
+    );
+    let last = unread.pop();
+    unread.iter().for_each(|error| remark("error", &error.to_string()));
+    last.map_or(Ok(if errors > 0 { Answer::No } else { Answer::Yes }), |error| Err(error.into()))
+}
+
+fn print(context: &mut Context, findings: &[(String, Finding)]) -> std::io::Result<()> {
+    if context.wants_json() {
+        let row = |(file, finding): &(String, Finding)| {
+            let Finding { position: Position { line, column }, path, severity, message } = finding;
+            let (path, severity) = (fieldpath::show(path), severity.name());
+            json!({"file": file, "line": line, "column": column, "path": path, "severity": severity, "message": message})
+        };
+        context.output.json(&findings.iter().map(row).collect())?;
+    } else {
+        let line = |(file, finding): &(String, Finding)| {
+            let Position { line, column } = finding.position;
+            let place = span(format!("{file}:{line}:{column}: "), theme::STRONG);
+            let severity =
+                span(format!("{}: ", finding.severity.name()), manifest::style(finding.severity));
+            vec![
+                place,
+                severity,
+                span(
+                    format!("{}: {}", fieldpath::show(&finding.path), finding.message),
+                    theme::PLAIN,
+                ),
+            ]
+            .into()
+        };
+        context.output.lines(findings.iter().map(line))?;
+    }
+    context.output.flush()
+}

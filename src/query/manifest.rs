@@ -1,0 +1,119 @@
+//! A file of manifests, line by line: which field each line sets, and who owns it.
+
+use super::validate::{self, Finding, Report};
+use crate::fieldpath::{Path, Step};
+use crate::merge::Ownership;
+use crate::schema::{Node, Place, Schema};
+use crate::value::{self, Input, Outline, ReadError, Value};
+
+#[derive(Debug, Clone, Default)]
+pub struct SourceLine {
+    pub text: String,
+    /// The field that the line sets. Where the schema lacks it, the nearest one above.
+    pub place: Option<Place>,
+    pub owners: Vec<String>,
+    /// The fields that could stand beside it, and do not.
+    pub unset_siblings: Vec<String>,
+    /// The column from which it holds a Secret's data.
+    pub secret_from: Option<usize>,
+    /// It has a key or an item of its own, and is not the rest of a longer value.
+    starts_value: bool,
+}
+
+pub struct Manifest {
+    pub name: String,
+    pub lines: Vec<SourceLine>,
+    pub report: Report,
+}
+
+impl Manifest {
+    pub fn new(schema: &Schema, input: &Input) -> Result<Self, ReadError> {
+        let line = |text: &str| SourceLine { text: text.into(), ..SourceLine::default() };
+        let mut lines: Vec<_> = input.text.lines().map(line).collect();
+        for document in input.documents()? {
+            let outline = input.outline(&document);
+            for object in document.objects() {
+                let kind = schema.kind(
+                    value::text(&object.value["apiVersion"]),
+                    value::text(&object.value["kind"]),
+                );
+                let Some(root) = kind.map(|kind| kind.ty) else { continue };
+                let mut walk = Walk {
+                    lines: &mut lines,
+                    ownership: Ownership::of(schema.node(root), &object.value),
+                    is_secret: object.value["kind"] == "Secret",
+                    path: Path::new(),
+                };
+                walk.children(
+                    outline.closest(object.within()),
+                    Some(schema.node(root)),
+                    &object.value,
+                    &Place::root(root),
+                );
+            }
+        }
+        for index in 1..lines.len() {
+            let (before, line) = (&lines[index - 1], &lines[index]);
+            if !line.starts_value && !line.text.starts_with("---") {
+                let (text, secret_from) = (line.text.clone(), before.secret_from.map(|_| 0));
+                lines[index] =
+                    SourceLine { text, secret_from, starts_value: false, ..before.clone() };
+            }
+        }
+        Ok(Self { name: input.name.clone(), lines, report: validate::validate(schema, input)? })
+    }
+
+    /// The problems of the line with this index.
+    pub fn findings(&self, index: usize) -> &[Finding] {
+        let findings = &self.report.findings;
+        let start = findings.partition_point(|it| it.position.line <= index);
+        &findings[start..findings.partition_point(|it| it.position.line <= index + 1)]
+    }
+}
+
+struct Walk<'w> {
+    lines: &'w mut [SourceLine],
+    ownership: Ownership<'w>,
+    is_secret: bool,
+    path: Path,
+}
+
+impl Walk<'_> {
+    fn children(&mut self, outline: &Outline, node: Option<Node>, value: &Value, place: &Place) {
+        let fields = node.and_then(Node::map).map_or(&[][..], |map| &map.fields);
+        let unset = fields.iter().filter(|field| value.get(&field.name).is_none());
+        let unset: Vec<_> = unset.map(|field| field.name.clone()).collect();
+        for (index, child) in outline.children.iter().enumerate() {
+            let (step, inner, below) = match value {
+                Value::Array(_) => (Step::Index(index), &value[index], node.and_then(Node::item)),
+                _ => (
+                    Step::field(&child.name),
+                    &value[&child.name],
+                    node.and_then(|it| it.child(&child.name)),
+                ),
+            };
+            let is_field =
+                value.is_object() && node.is_some_and(|it| it.field(&child.name).is_some());
+            let place = if is_field { place.child(&child.name) } else { place.clone() };
+            self.path.push(step);
+            if let Some(line) = self.lines.get_mut(child.position.line - 1) {
+                // Of the keys on one line the first speaks for it, but not the dash of an item.
+                if !line.starts_value {
+                    line.starts_value = value.is_object() || child.children.is_empty();
+                    (line.place, line.owners) =
+                        (Some(place.clone()), self.ownership.owners(&self.path));
+                    line.unset_siblings.clone_from(&unset);
+                }
+                if self.is_secret
+                    && child.children.is_empty()
+                    && crate::merge::holds_secret(&self.path)
+                {
+                    line.secret_from
+                        .get_or_insert(child.position.column + child.name.chars().count());
+                }
+            }
+            self.children(child, below, inner, &place);
+            self.path.pop();
+        }
+    }
+}

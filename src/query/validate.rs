@@ -1,0 +1,141 @@
+//! The problems of a file of manifests, each at its line.
+
+use std::collections::{BTreeSet, HashMap};
+
+use crate::fieldpath::{self, Path, Step, within};
+use crate::merge::{self, pairing};
+use crate::schema::{Schema, history};
+use crate::value::{self, Document, Input, Outline, Position, ReadError, Value};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Finding {
+    pub position: Position,
+    pub path: Path,
+    pub severity: Severity,
+    pub message: String,
+}
+
+#[derive(Debug, Default)]
+pub struct Report {
+    /// In the order of the file.
+    pub findings: Vec<Finding>,
+    pub objects: usize,
+    /// As `apiVersion Kind`.
+    pub kinds_without_schema: BTreeSet<String>,
+    /// Some value has CEL rules, which are shown but not run.
+    pub met_cel: bool,
+}
+
+pub fn validate(schema: &Schema, input: &Input) -> Result<Report, ReadError> {
+    let mut report = Report::default();
+    for document in input.documents()? {
+        let outline = input.outline(&document);
+        report.keys(&outline, &document.value, &mut Path::new());
+        for object in document.objects() {
+            report.object(schema, &object, outline.closest(object.within()));
+        }
+    }
+    report.findings.sort_by_key(|finding| finding.position);
+    Ok(report)
+}
+
+impl Report {
+    fn add(&mut self, position: Position, path: &[Step], severity: Severity, message: String) {
+        self.findings.push(Finding { position, path: path.to_vec(), severity, message });
+    }
+
+    fn object(&mut self, schema: &Schema, document: &Document, outline: &Outline) {
+        let object = &document.value;
+        self.objects += 1;
+        let at = |path: &[Step]| outline.closest(&fieldpath::names(path)).position;
+        let [api_version, name] = ["apiVersion", "kind"].map(|key| value::text(&object[key]));
+        let version_path = fieldpath::fields(&["apiVersion"]);
+        let Some(kind) = schema.kind(api_version, name) else {
+            let group = api_version.split_once('/').map_or("", |(group, _)| group);
+            // In a group that the source has, a kind that it lacks is a mistake, not a missing CRD.
+            let is_known = |kind: &crate::schema::Kind| {
+                kind.group == group && (!kind.custom || kind.name == name)
+            };
+            if !schema.kinds().iter().any(is_known)
+                && history::removal(api_version, name).is_none()
+                && !name.is_empty()
+                && !group.is_empty()
+            {
+                self.kinds_without_schema.insert(format!("{api_version} {name}"));
+                return;
+            }
+            return self.add(
+                at(&version_path),
+                &version_path,
+                Severity::Error,
+                pairing::unknown_kind(schema, object),
+            );
+        };
+        match &kind.resource {
+            Some(resource) if !resource.served => {
+                self.add(
+                    at(&version_path),
+                    &version_path,
+                    Severity::Error,
+                    format!("{api_version} is not served"),
+                );
+            }
+            Some(crate::schema::model::Resource { deprecation: Some(warning), .. }) => {
+                let message = format!("{api_version} {name} is deprecated. {warning}");
+                self.add(
+                    at(&version_path),
+                    &version_path,
+                    Severity::Warning,
+                    message.trim_end().into(),
+                );
+            }
+            _ => {}
+        }
+        let checked = merge::check(schema, kind.ty, object);
+        self.met_cel |= checked.met_cel;
+        for problem in checked.problems {
+            self.add(at(&problem.path), &problem.path, Severity::Error, problem.cause);
+        }
+    }
+
+    /// What reading the YAML has already hidden: repeated keys, and keys that are not text.
+    fn keys(&mut self, outline: &Outline, value: &Value, path: &mut Path) {
+        let mut seen = HashMap::new();
+        for (index, child) in outline.children.iter().enumerate().filter(|(_, it)| it.name != "<<")
+        {
+            let (step, inner) = match value {
+                Value::Array(_) => (Step::Index(index), &value[index]),
+                _ => (Step::field(&child.name), &value[&child.name]),
+            };
+            within(path, step, |path| {
+                if let Some(first) = seen.insert(&child.name, child.position.line) {
+                    let hint = if path.len() == 1 { "; is a `---` missing?" } else { "" };
+                    let message =
+                        format!("this key repeats that of line {first}, whose value is lost{hint}");
+                    self.add(child.position, path, Severity::Error, message);
+                }
+                if let Some(spelling) = &child.spelling {
+                    let message =
+                        format!("the key `{spelling}` is read as `{}`; quote it", child.name);
+                    self.add(child.position, path, Severity::Warning, message);
+                }
+                self.keys(child, inner, path);
+            });
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! When built-in fields came and API versions went, as far as the bundled releases can tell.
+//! `build/history.rs` works it out.
+
+use super::version_rank;
+
+include!(concat!(env!("OUT_DIR"), "/history.rs"));
+
+/// The minor number of the release that added a field, or with no field, a kind's version.
+pub fn since(ty: &str, field: Option<&str>) -> Option<u32> {
+    let index = SINCE.binary_search_by_key(&(ty, field.unwrap_or_default()), |&(key, _)| key);
+    index.ok().map(|index| SINCE[index].1)
+}
+
+/// For an API version that the newest release no longer serves: when it went, and what to use.
+pub fn removal(api_version: &str, kind: &str) -> Option<String> {
+    let versions =
+        || LAST_SEEN.iter().filter(move |((name, _), _)| name.eq_ignore_ascii_case(kind));
+    let &((kind, _), last) = versions().find(|((_, version), _)| *version == api_version)?;
+    let next = MINORS.iter().find(|&&minor| minor > last)?;
+    let when = if *next == last + 1 { "in" } else { "by" };
+    let group =
+        |version: &'_ str| version.split_once('/').map_or(String::new(), |(group, _)| group.into());
+    let current = versions()
+        .filter(|(_, minor)| Some(minor) == MINORS.last())
+        .map(|((_, version), _)| *version);
+    let rank = |version: &&str| {
+        (
+            group(version) != group(api_version),
+            version_rank(version.rsplit('/').next().unwrap_or(version)),
+        )
+    };
+    Some(match current.min_by_key(rank) {
+        Some(successor) => {
+            format!("{api_version} {kind} was removed {when} 1.{next}; use {successor}.")
+        }
+        None => format!("{api_version} {kind} was removed {when} 1.{next}, and has no successor."),
+    })
+}
