@@ -30,9 +30,11 @@ pub fn run() -> ExitCode {
         }
     }));
     cli::run(|request| match request {
-        cli::Interactive::Explore { schema, place, note } => tui::explore(schema, place, note),
-        cli::Interactive::Merge { session, secrets, all_modes } => {
-            tui::merge(*session, secrets, all_modes)
+        cli::Interactive::Explore { source, goal } => {
+            tui::explore(source, |schema| goal.locate(schema))
+        }
+        cli::Interactive::Merge { session, loaded, secrets, all_modes } => {
+            Ok(tui::merge(*session, loaded, secrets, all_modes)?)
         }
     })
 }

@@ -22,7 +22,9 @@ const PALETTE: [&str; 8] =
 const PORTS: &str = "pod.spec.containers.ports";
 
 /// The name, the terminal's size, the arguments, the keys, and text that shows when all is drawn.
-const SHOTS: [(&str, (u16, u16), &str, &str, &str); 9] = [
+type Shot = (&'static str, (u16, u16), &'static str, &'static str, &'static str);
+
+const SHOTS: [Shot; 9] = [
     ("explore", (130, 30), PORTS, "l", "containerPort*"),
     ("explore-80x24", (80, 24), PORTS, "l", "containerPort*"),
     ("search", (130, 30), "", "/env secret", "secretKeyRef"),

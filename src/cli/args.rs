@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
-use super::{compare, explain, owners, preview, search, snippet, types, validate};
+use super::{cluster, compare, explain, owners, preview, search, snippet, types, validate};
 
 const EXAMPLES: &str = "\
 Examples:
   fieldguide                                 browse Kubernetes' types
   fieldguide deploy.spec.strategy            open the explorer on a field
   fieldguide --schema crd.yaml               browse your own types too
+  fieldguide --cluster                       browse your cluster's types
   fieldguide explain pod.spec.containers.ports
   fieldguide search 'pvc storageclass'
   fieldguide preview web.yaml --live live.yaml --field-manager ci";
@@ -69,10 +70,12 @@ pub struct Common {
     /// CRDs to add, or an OpenAPI or structured-merge-diff schema to use instead; - is stdin
     #[arg(long, global = true, value_name = "FILE")]
     pub schema: Vec<PathBuf>,
+    #[command(flatten)]
+    pub cluster: cluster::Flags,
     /// Look only at the kinds of this API version
     #[arg(long, global = true, value_name = "GROUP/VERSION")]
     pub api_version: Option<String>,
-    /// The namespace of objects that state none [default: default]
+    /// The namespace of objects that state none [default: the context's, or default]
     #[arg(short, long, global = true)]
     pub namespace: Option<String>,
     /// When to colour text output

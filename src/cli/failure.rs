@@ -4,9 +4,11 @@ use std::io;
 use std::process::ExitCode;
 
 use super::output::remark;
+use crate::merge::remote::AskError;
 use crate::query::search::Index;
 use crate::schema::{LookupError, Schema};
 use crate::source::LoadError;
+use crate::source::cluster::ClusterError;
 use crate::value::ReadError;
 
 const SUGGESTIONS: usize = 5;
@@ -22,6 +24,10 @@ pub enum Failure {
     Read(#[from] ReadError),
     #[error(transparent)]
     Load(#[from] LoadError),
+    #[error(transparent)]
+    Cluster(#[from] ClusterError),
+    #[error(transparent)]
+    Ask(#[from] AskError),
     #[error(transparent)]
     Io(#[from] io::Error),
 }

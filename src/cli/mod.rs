@@ -1,9 +1,11 @@
 //! The commands: one file each, over the same functions as the screens.
 
 mod args;
+mod cluster;
 mod compare;
 mod explain;
 mod failure;
+mod loading;
 mod output;
 mod owners;
 mod preview;
@@ -12,7 +14,6 @@ mod snippet;
 mod types;
 mod validate;
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -25,12 +26,29 @@ use self::output::Output;
 use crate::merge::session::Session;
 use crate::report::preview::Secrets;
 use crate::schema::{Found, Place, Schema};
-use crate::{clipboard, source, tty};
+use crate::source::{Loaded, Source};
+use crate::{clipboard, tty};
 
 /// A screen that the arguments ask for.
 pub enum Interactive {
-    Explore { schema: Arc<Schema>, place: Option<Place>, note: Option<String> },
-    Merge { session: Box<Session>, secrets: Secrets, all_modes: bool },
+    Explore { source: Source, goal: Goal },
+    Merge { session: Box<Session>, loaded: Loaded, secrets: Secrets, all_modes: bool },
+}
+
+/// Where the explorer should open, once it has a schema.
+pub struct Goal {
+    path: Option<String>,
+    api_version: Option<String>,
+}
+
+impl Goal {
+    /// The place, and a note on what else the PATH could have meant.
+    pub fn locate(&self, schema: &Schema) -> Result<(Option<Place>, Option<String>), Failure> {
+        let Some(path) = &self.path else { return Ok((None, None)) };
+        let found = find(schema, path, self.api_version.as_deref())?;
+        let note = namesakes(&found);
+        Ok((Some(found.place), note))
+    }
 }
 
 /// How a command ends.
@@ -44,12 +62,15 @@ enum Answer {
 struct Context {
     common: Common,
     schema: Arc<Schema>,
+    source: Source,
+    /// They have been printed, but a screen covers them.
+    warnings: Vec<String>,
     output: Output,
 }
 
-pub fn run(open: impl FnOnce(Interactive) -> io::Result<()>) -> ExitCode {
+pub fn run(open: impl FnOnce(Interactive) -> Result<(), Failure>) -> ExitCode {
     let answer = answer(Arguments::parse()).and_then(|answer| match answer {
-        Answer::Open(screen) => Ok(open(screen).map(|()| ExitCode::SUCCESS)?),
+        Answer::Open(screen) => open(screen).map(|()| ExitCode::SUCCESS),
         Answer::Yes => Ok(ExitCode::SUCCESS),
         Answer::No => Ok(ExitCode::FAILURE),
     });
@@ -72,13 +93,16 @@ fn answer(Arguments { path, command, common }: Arguments) -> Result<Answer, Fail
     if files.filter(|file| is_stdin(file)).count() > 1 {
         return Err(Failure::usage("only one file can be `-`"));
     }
-    let files = source::Files::gather(&common.schema)?;
-    let mut context = Context {
-        schema: Arc::new(source::load_files(common.release.as_deref(), &files)?),
-        output: Output::new(common.color),
-        common,
-    };
-    context.schema.skipped.iter().for_each(|warning| output::remark("warning", warning));
+    let opens_explorer =
+        command.is_none() && common.output == OutputFormat::Text && tty::open().is_ok();
+    let source = loading::source(&common, opens_explorer)?;
+    if opens_explorer {
+        let goal = Goal { path, api_version: common.api_version };
+        return Ok(Answer::Open(Interactive::Explore { source, goal }));
+    }
+    let Loaded { schema, source, warnings } = loading::load(&source)?;
+    let mut context =
+        Context { schema, source, warnings, output: Output::new(common.color), common };
     let answer = match command {
         Some(Command::Explain(arguments)) => explain::run(&mut context, &arguments),
         Some(Command::Types(arguments)) => types::run(&mut context, &arguments),
@@ -88,24 +112,18 @@ fn answer(Arguments { path, command, common }: Arguments) -> Result<Answer, Fail
         Some(Command::Validate(arguments)) => validate::run(&mut context, &arguments),
         Some(Command::Compare(arguments)) => compare::run(&mut context, &arguments),
         Some(Command::Owners(arguments)) => owners::run(&mut context, &arguments),
-        Some(Command::HoldClipboard) | None => explore(&mut context, path),
+        Some(Command::HoldClipboard) | None => explain_instead(&mut context, path),
     };
     context.output.flush()?;
+    // The process ends soon, and freeing a large graph piece by piece would only delay that.
+    std::mem::forget(context.schema);
     answer
 }
 
-fn explore(context: &mut Context, path: Option<String>) -> Result<Answer, Failure> {
-    if tty::open().is_err() || context.wants_json() {
-        let cause = "the explorer needs a terminal; give a PATH or a command, or see --help";
-        let path = path.ok_or_else(|| Failure::usage(cause))?;
-        return explain::run(context, &explain::Arguments { path, recursive: false });
-    }
-    let found = path.map(|path| context.find_quietly(&path)).transpose()?;
-    Ok(Answer::Open(Interactive::Explore {
-        schema: Arc::clone(&context.schema),
-        note: found.as_ref().and_then(namesakes),
-        place: found.map(|found| found.place),
-    }))
+fn explain_instead(context: &mut Context, path: Option<String>) -> Result<Answer, Failure> {
+    let cause = "the explorer needs a terminal; give a PATH or a command, or see --help";
+    let path = path.ok_or_else(|| Failure::usage(cause))?;
+    explain::run(context, &explain::Arguments { path, recursive: false })
 }
 
 fn is_stdin(file: &Path) -> bool {
@@ -115,6 +133,10 @@ fn is_stdin(file: &Path) -> bool {
 /// The file's path, unless it is standard input.
 fn on_disk(file: &Path) -> Option<PathBuf> {
     (!is_stdin(file) && file.is_file()).then(|| file.into())
+}
+
+fn find(schema: &Schema, path: &str, api_version: Option<&str>) -> Result<Found, Failure> {
+    schema.find(path, api_version).map_err(|error| Failure::lookup(schema, path, error))
 }
 
 fn namesakes(found: &Found) -> Option<String> {
@@ -129,13 +151,8 @@ impl Context {
 
     /// Resolves a PATH, and mentions what else its first name could have meant.
     fn find(&self, path: &str) -> Result<Found, Failure> {
-        let found = self.find_quietly(path)?;
+        let found = find(&self.schema, path, self.common.api_version.as_deref())?;
         namesakes(&found).iter().for_each(|note| output::remark("note", note));
         Ok(found)
-    }
-
-    fn find_quietly(&self, path: &str) -> Result<Found, Failure> {
-        let found = self.schema.find(path, self.common.api_version.as_deref());
-        found.map_err(|error| Failure::lookup(&self.schema, path, error))
     }
 }

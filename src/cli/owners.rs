@@ -6,23 +6,24 @@ use serde_json::json;
 
 use super::output::remark;
 use super::preview::Reading;
-use super::{Answer, Context, Failure};
+use super::{Answer, Context, Failure, cluster};
 use crate::merge::explain::{NO_MANAGERS, Row};
 use crate::merge::{self, pairing};
 use crate::report::{preview, text, theme};
-use crate::value::{Input, Value, write};
+use crate::value::{Value, write};
 use crate::{fieldpath, value};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Objects as `kubectl get -o yaml --show-managed-fields` prints them; - is stdin
+    /// Objects as `kubectl get -o yaml --show-managed-fields` prints them; - is stdin.
+    /// With --cluster, also KIND/NAME
     pub file: PathBuf,
     #[command(flatten)]
     reading: Reading,
 }
 
 pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failure> {
-    let input = Input::read(&arguments.file)?;
+    let input = cluster::live_objects(context, &arguments.file)?.input;
     let assumptions = arguments.reading.assumptions(context)?;
     for (index, document) in pairing::objects(&input)?.iter().enumerate() {
         let target = assumptions.target(&context.schema, &input, document)?;

@@ -10,6 +10,7 @@ mod ownership;
 pub mod pairing;
 mod patch;
 mod problem;
+pub mod remote;
 mod request;
 mod server;
 pub mod session;

@@ -211,7 +211,7 @@ impl<'s> Request<'s> {
     }
 
     /// The change as it is sent.
-    fn change(&self) -> Result<Value, Problem> {
+    pub fn change(&self) -> Result<Value, Problem> {
         let mut change = self.pair.change.clone();
         let mode = self.options.mode;
         if change.is_array() && mode != Mode::Json {

@@ -24,7 +24,7 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    fn of(name: &str, objects: &[&Value]) -> Self {
+    pub(super) fn of(name: &str, objects: &[&Value]) -> Self {
         let documents: Vec<_> = objects.iter().map(|it| write::yaml(it)).collect();
         let input = Input::new(name, documents.join("---\n"));
         Self { input, file: None }

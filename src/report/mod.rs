@@ -9,3 +9,4 @@ pub mod preview;
 mod prose;
 pub mod text;
 pub mod theme;
+pub mod verdict;

@@ -1,5 +1,6 @@
 //! The immutable type graph, and the ways to find things in it.
 
+mod counterpart;
 pub mod descriptions;
 pub mod history;
 mod lookup;
@@ -12,7 +13,7 @@ mod phrases;
 mod place;
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 pub use lookup::{Found, LookupError, nearest};
 pub use model::{Graph, Kind, TypeId};
@@ -35,7 +36,8 @@ pub struct Schema {
 
 impl Schema {
     pub fn new(mut graph: Graph, title: String) -> Self {
-        graph.kinds.sort_by(|left, right| preference(left).cmp(&preference(right)));
+        let preferred = &graph.preferred_versions;
+        graph.kinds.sort_by(|a, b| preference(a, preferred).cmp(&preference(b, preferred)));
         let kinds = graph.kinds.iter().enumerate();
         Self {
             kind_by_type: kinds.map(|(index, kind)| (kind.ty, index)).collect(),
@@ -91,10 +93,11 @@ impl Schema {
     }
 }
 
-fn preference(kind: &Kind) -> impl Ord {
+fn preference<'k>(kind: &'k Kind, preferred: &BTreeMap<String, String>) -> impl Ord + use<'k> {
     let served = (kind.resource.as_ref()).is_none_or(|resource| resource.served);
     let group = (kind.custom, &kind.group);
-    (group, &kind.name, !served, version_rank(&kind.version))
+    let is_preferred = preferred.get(&kind.group) == Some(&kind.version);
+    (group, &kind.name, !served, !is_preferred, version_rank(&kind.version))
 }
 
 /// Kubernetes' order of versions, best first: stable, beta, alpha, and within each the newest.

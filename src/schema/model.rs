@@ -1,5 +1,7 @@
 //! The data of the type graph. `build.rs` compiles this file too, to pack the bundled releases.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use serde_json::Value;
 
@@ -30,6 +32,8 @@ pub struct Graph {
     pub kinds: Vec<Kind>,
     /// False for structured-merge-diff schemas, which say nothing of patches.
     pub has_patch_rules: bool,
+    /// By group, as far as a server has said.
+    pub preferred_versions: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -225,7 +229,7 @@ pub struct Kind {
     pub custom: bool,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Resource {
     pub plural: String,
     /// Short names, and the singular if it is not the kind's name.
@@ -296,7 +300,8 @@ impl Graph {
             }),
             anything(Map { other_keys: OtherKeys::Tolerated, ..Map::default() }),
         ];
-        Self { types: shapes.map(Type::unnamed).into(), kinds: Vec::new(), has_patch_rules }
+        let types = shapes.map(Type::unnamed).into();
+        Self { types, kinds: Vec::new(), has_patch_rules, preferred_versions: BTreeMap::new() }
     }
 
     pub fn add(&mut self, ty: Type) -> TypeId {

@@ -1,16 +1,23 @@
-//! Where schemas come from: a bundled release, and the user's files.
+//! Where schemas come from: a bundled release or a cluster, and the user's files.
 
 pub mod bundled;
+pub mod cluster;
 mod convert;
 mod files;
 mod gogen;
+pub mod progress;
 #[cfg(test)]
 mod tests;
 mod well_known;
 
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
 pub use files::Files;
 
-use crate::schema::{Schema, descriptions};
+use self::cluster::{Cluster, ClusterError, Published};
+use self::progress::{Progress, Stage};
+use crate::schema::{Graph, Schema, descriptions};
 use crate::value::{Input, ReadError};
 
 #[derive(Debug, thiserror::Error)]
@@ -19,6 +26,99 @@ pub enum LoadError {
     NoRelease(String),
     #[error(transparent)]
     Read(#[from] ReadError),
+    #[error(transparent)]
+    Cluster(#[from] ClusterError),
+}
+
+/// All that it takes to load a schema, on any thread and any number of times.
+#[derive(Debug, Clone)]
+pub struct Source {
+    pub base: Base,
+    /// CRDs to add to the base, or a whole graph to take its place.
+    pub files: Vec<SchemaFile>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Base {
+    /// `None` for the newest.
+    Release(Option<String>),
+    Cluster(Arc<Cluster>),
+}
+
+#[derive(Debug, Clone)]
+pub enum SchemaFile {
+    OnDisk(PathBuf),
+    /// It came from stdin or a pipe, which can be read only once.
+    Piped(Arc<Input>),
+}
+
+/// A schema, and what its user should know of it.
+#[derive(Debug, Clone)]
+pub struct Loaded {
+    pub schema: Arc<Schema>,
+    pub source: Source,
+    pub warnings: Vec<String>,
+}
+
+impl SchemaFile {
+    /// Reads it now, unless it can be read later too.
+    pub fn open(path: &Path) -> Result<Self, ReadError> {
+        match path != "-" && (path.is_file() || path.is_dir()) {
+            true => Ok(Self::OnDisk(path.into())),
+            false => Ok(Self::Piped(Arc::new(Input::read(path)?))),
+        }
+    }
+}
+
+impl Source {
+    pub fn cluster(&self) -> Option<&Arc<Cluster>> {
+        match &self.base {
+            Base::Cluster(cluster) => Some(cluster),
+            Base::Release(_) => None,
+        }
+    }
+
+    pub fn load(&self, progress: &Progress) -> Result<Loaded, LoadError> {
+        match &self.base {
+            Base::Cluster(cluster) => self.on_cluster(cluster.schema(progress)?, progress),
+            Base::Release(release) => {
+                let schema = load_files(release.as_deref(), &self.read_files(progress)?)?;
+                Ok(self.loaded(schema, Vec::new()))
+            }
+        }
+    }
+
+    /// What can be shown while `load` waits for a server.
+    pub fn cached(&self, progress: &Progress) -> Result<Option<Loaded>, LoadError> {
+        let cached = self.cluster().and_then(|cluster| cluster.cached_schema());
+        cached.map(|published| self.on_cluster(published, progress)).transpose()
+    }
+
+    fn on_cluster(&self, published: Published, progress: &Progress) -> Result<Loaded, LoadError> {
+        let Published { graph, title, warnings } = published;
+        let (schema, _) = with_files(graph, &title, &self.read_files(progress)?)?;
+        Ok(self.loaded(schema, warnings))
+    }
+
+    fn loaded(&self, schema: Schema, mut warnings: Vec<String>) -> Loaded {
+        warnings.extend_from_slice(&schema.skipped);
+        Loaded { schema: Arc::new(schema), source: self.clone(), warnings }
+    }
+
+    fn read_files(&self, progress: &Progress) -> Result<Files, ReadError> {
+        if !self.files.is_empty() {
+            progress.report(Stage::Files);
+        }
+        let mut files = Files::default();
+        for file in &self.files {
+            match file {
+                SchemaFile::OnDisk(path) if path.is_dir() => files.folders.push(path.clone()),
+                SchemaFile::OnDisk(path) => files.named.push(Input::read(path)?),
+                SchemaFile::Piped(input) => files.named.push(Input::clone(input)),
+            }
+        }
+        Ok(files)
+    }
 }
 
 /// A bundled release (the newest, if none is named) with the CRDs in `inputs` added. If they hold
@@ -29,17 +129,25 @@ pub fn load(release: Option<&str>, inputs: &[Input]) -> Result<Schema, LoadError
 
 pub fn load_files(release: Option<&str>, files: &Files) -> Result<Schema, LoadError> {
     let (release, base) = bundled::release(release)?;
+    let aside = if files.title().is_none() { " (bundled)" } else { "" };
+    let (mut schema, is_replaced) =
+        with_files(base, &format!("Kubernetes {release}{aside}"), files)?;
+    schema.matches_descriptions = !is_replaced && release == descriptions::RELEASE;
+    Ok(schema)
+}
+
+/// The schema, and whether the files took the base's place.
+fn with_files(base: Graph, title: &str, files: &Files) -> Result<(Schema, bool), LoadError> {
     let mut loaded = files::load(base, files)?;
     if loaded.replaces_release || !loaded.graph.has_patch_rules {
         bundled::lend_names(&mut loaded.graph)?;
     }
     let title = match (files.title(), loaded.replaces_release) {
-        (None, _) => format!("Kubernetes {release} (bundled)"),
-        (Some(names), false) => format!("Kubernetes {release} + {names}"),
+        (None, _) => title.into(),
+        (Some(names), false) => format!("{title} + {names}"),
         (Some(names), true) => names,
     };
     let mut schema = Schema::new(loaded.graph, title);
-    schema.matches_descriptions = !loaded.replaces_release && release == descriptions::RELEASE;
     schema.skipped = loaded.skipped.iter().map(ToString::to_string).collect();
-    Ok(schema)
+    Ok((schema, loaded.replaces_release))
 }

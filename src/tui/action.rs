@@ -6,10 +6,15 @@ use std::sync::Arc;
 use ratatui::layout::Position;
 use tui_input::InputRequest;
 
-use crate::merge::session::{Sheet, Side};
+use super::errand::{Errand, Reply};
+use crate::merge::remote::{Draft, Question};
+use crate::merge::session::{Session, Sheet, Side};
 use crate::merge::story::Story;
 use crate::query::search::Index;
+use crate::report::preview::Secrets;
 use crate::schema::{Place, Schema};
+use crate::source::Source;
+use crate::source::cluster::Cluster;
 use crate::value::{Input, ReadError};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,6 +70,11 @@ pub enum Command {
     PreviousObject,
     Fold,
     Secrets,
+    PickLive,
+    AllNamespaces,
+    AskServer,
+    Warnings,
+    Reload,
 }
 
 #[derive(Debug, Clone)]
@@ -79,6 +89,9 @@ pub enum Action {
     Loaded(Side, Result<Input, ReadError>),
     /// The user's file has changed on disk.
     Reloaded(Side, Result<Input, ReadError>),
+    /// The source has another schema now.
+    Swap(Arc<Schema>),
+    Replied(Reply),
 }
 
 /// Text for the clipboard.
@@ -104,6 +117,12 @@ pub enum Effect {
     Play(Arc<Schema>, Story),
     OfferCopies(Vec<Clip>),
     ShowText(Clip),
+    /// Offers the cluster's objects as the live side.
+    Pick(Draft),
+    /// Leaves, and opens the merge screen.
+    Merge(Box<Session>),
+    Ask(Box<Question>, Secrets),
+    Call(Errand),
     Run(Job),
 }
 
@@ -114,6 +133,10 @@ pub enum Job {
     Suspend,
     Copy(Clip),
     Edit(Side, Sheet),
+    /// Loads it behind the screens, in place of any load that is running.
+    Load(Source),
+    CancelLoad,
+    Call(Arc<Cluster>, Errand),
 }
 
 impl Effect {

@@ -6,18 +6,33 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event, MouseEvent, MouseEventKind};
 use notify::Watcher;
 
 use super::action::Clip;
+use super::errand::{Errand, Reply};
 use crate::clipboard::{self, Route};
 use crate::merge::session::Side;
+use crate::source::cluster::Cluster;
+use crate::source::progress::{Progress, Stage};
+use crate::source::{LoadError, Loaded, Source};
 use crate::value::{Input, ReadError};
 
 /// An editor saves in several steps. The file is read once they have stopped for this long.
 const SAVE_SETTLES: Duration = Duration::from_millis(40);
+
+/// As much as the main thread has, on which the commands load the same nested schemas.
+const LOAD_STACK_BYTES: usize = 8 << 20;
+
+/// News of a load.
+pub enum Load {
+    At(Stage),
+    /// What to show until it is done.
+    Cached(Loaded),
+    Done(Result<Loaded, LoadError>),
+}
 
 pub enum Message {
     /// All that was typed so far. No more is read until `read_on`.
@@ -28,6 +43,9 @@ pub enum Message {
         route: Option<Route>,
     },
     FileChanged(Side, Result<Input, ReadError>),
+    /// With the number of its job.
+    Load(u64, Load),
+    Replied(u64, Reply),
     Terminated,
 }
 
@@ -36,6 +54,9 @@ pub struct Jobs {
     messages: Receiver<Message>,
     read_on: Sender<()>,
     latest_copy: u64,
+    latest_load: u64,
+    latest_call: u64,
+    loading: Option<Arc<Progress>>,
     /// Set while an editor has the terminal, and Ctrl-c is meant for it.
     in_background: Arc<AtomicBool>,
     watcher: Option<notify::RecommendedWatcher>,
@@ -52,13 +73,37 @@ impl Jobs {
         });
         #[cfg(unix)]
         forward_signals(sender.clone(), Arc::clone(&in_background))?;
-        Ok(Self { sender, messages, read_on, latest_copy: 0, in_background, watcher: None })
+        Ok(Self {
+            sender,
+            messages,
+            read_on,
+            latest_copy: 0,
+            latest_load: 0,
+            latest_call: 0,
+            loading: None,
+            in_background,
+            watcher: None,
+        })
     }
 
-    /// Waits for the next message. Of several copies, only the latest reports.
+    /// Waits for the next message. Of several jobs of one sort, only the latest reports.
     pub fn next(&self) -> Message {
-        let is_stale = |message: &Message| matches!(message, Message::Copied { number, .. } if *number != self.latest_copy);
-        self.messages.iter().find(|message| !is_stale(message)).unwrap_or(Message::Terminated)
+        self.messages.iter().find(|it| self.is_current(it)).unwrap_or(Message::Terminated)
+    }
+
+    pub fn next_before(&self, deadline: Instant) -> Option<Message> {
+        let receive =
+            || self.messages.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok();
+        std::iter::from_fn(receive).find(|it| self.is_current(it))
+    }
+
+    fn is_current(&self, message: &Message) -> bool {
+        match *message {
+            Message::Copied { number, .. } => number == self.latest_copy,
+            Message::Load(number, _) => number == self.latest_load,
+            Message::Replied(number, _) => number == self.latest_call,
+            _ => true,
+        }
     }
 
     pub fn read_on(&self) {
@@ -79,6 +124,35 @@ impl Jobs {
             let route = clipboard::copy(&clip.text);
             sender.send(Message::Copied { number, clip, route })
         });
+    }
+
+    /// Reports the cached schema, if there is one, and then the current one.
+    pub fn load(&mut self, source: Source) -> io::Result<()> {
+        self.cancel_load();
+        let (sender, number) = (self.sender.clone(), self.latest_load);
+        let report = move |news| drop(sender.send(Message::Load(number, news)));
+        let report_stage = report.clone();
+        let progress = Arc::new(Progress::new(move |stage| report_stage(Load::At(stage))));
+        self.loading = Some(Arc::clone(&progress));
+        thread::Builder::new().stack_size(LOAD_STACK_BYTES).spawn(move || {
+            let loaded = source.cached(&progress).and_then(|cached| {
+                cached.into_iter().for_each(|cached| report(Load::Cached(cached)));
+                source.load(&progress)
+            });
+            report(Load::Done(loaded));
+        })?;
+        Ok(())
+    }
+
+    pub fn cancel_load(&mut self) {
+        self.latest_load += 1;
+        self.loading.take().inspect(|progress| progress.cancel());
+    }
+
+    pub fn call(&mut self, cluster: Arc<Cluster>, errand: Errand) {
+        self.latest_call += 1;
+        let (sender, number) = (self.sender.clone(), self.latest_call);
+        thread::spawn(move || drop(sender.send(Message::Replied(number, errand.run(&cluster)))));
     }
 
     /// Watches the files' folders, because many editors save by replacing the file.

@@ -12,11 +12,18 @@ pub enum Scope {
     Tree,
     Search,
     Merge,
+    Picker,
     Menu,
 }
 
 impl Scope {
-    pub const ALL: [Self; 5] = [Self::Tree, Self::Search, Self::Merge, Self::Menu, Self::Anywhere];
+    pub const ALL: [Self; 6] =
+        [Self::Tree, Self::Search, Self::Merge, Self::Picker, Self::Menu, Self::Anywhere];
+
+    /// Whether letters are text here.
+    pub fn takes_text(self) -> bool {
+        matches!(self, Self::Search | Self::Picker)
+    }
 
     pub fn title(self) -> &'static str {
         match self {
@@ -24,6 +31,7 @@ impl Scope {
             Self::Tree => "The tree",
             Self::Search => "Search",
             Self::Merge => "The merge screen",
+            Self::Picker => "Live objects",
             Self::Menu => "Menus",
         }
     }
@@ -51,6 +59,8 @@ pub static BINDINGS: &[Binding] = &[
     bind(Scope::Tree, "Y", CopyOther, "copy as a path, JSONPath, command or description"),
     bind(Scope::Tree, "m", Merge, "merge: a list's worked example, else the samples"),
     bind(Scope::Tree, "M", Samples, "merge: the samples"),
+    bind(Scope::Tree, "o", PickLive, "with a cluster: merge into a live object of the kind"),
+    bind(Scope::Tree, "Ctrl-r", Reload, "load the cluster's schema or the files again"),
     bind(Scope::Tree, "d", Definition, "go to the definition of the field's type"),
     bind(Scope::Tree, "[ Backspace", Back, "back to where you were before a jump"),
     bind(Scope::Tree, "]", Forward, "forward again"),
@@ -88,7 +98,16 @@ pub static BINDINGS: &[Binding] = &[
     bind(Scope::Merge, "y", Copy, "copy the result"),
     bind(Scope::Merge, "Y", CopyOther, "copy the kubectl command, the result or the change"),
     bind(Scope::Merge, "s", Secrets, "show or mask a Secret's values"),
+    bind(Scope::Merge, "o", PickLive, "with a cluster: pick a live object"),
+    bind(Scope::Merge, "S", AskServer, "with a cluster: ask the server, by a dry run"),
     bind(Scope::Merge, "m", Samples, "the samples"),
+
+    bind(Scope::Picker, "↓ Ctrl-n", Move(Down), "next object"),
+    bind(Scope::Picker, "↑ Ctrl-p", Move(Up), "previous object"),
+    bind(Scope::Picker, "Enter", Choose, "open the merge screen on it"),
+    bind(Scope::Picker, "Tab", AllNamespaces, "all namespaces, and back"),
+    bind(Scope::Picker, "Esc", Leave, "back to where you were"),
+    bind(Scope::Picker, "Ctrl-c", Quit, "quit"),
 
     bind(Scope::Menu, "Enter → l", Choose, "choose"),
     bind(Scope::Menu, "s", ShowText, "show what would be copied, to select it by hand"),
@@ -101,7 +120,8 @@ pub static BINDINGS: &[Binding] = &[
     bind(Scope::Anywhere, "PgUp", Move(PageUp), "a page up"),
     bind(Scope::Anywhere, "g Home", Move(First), "to the top"),
     bind(Scope::Anywhere, "G End", Move(Last), "to the bottom"),
-    bind(Scope::Anywhere, "Esc", Leave, "back to the screen before"),
+    bind(Scope::Anywhere, "Esc", Leave, "back to the screen before, or cancel loading"),
+    bind(Scope::Anywhere, "!", Warnings, "the warnings from loading the source"),
     bind(Scope::Anywhere, "?", Help, "help"),
     bind(Scope::Anywhere, "Ctrl-z", Suspend, "suspend"),
     bind(Scope::Anywhere, "q Ctrl-c", Quit, "quit"),
@@ -135,7 +155,7 @@ fn name(key: KeyEvent) -> Option<String> {
 
 fn active(scope: Scope) -> impl Iterator<Item = &'static Binding> {
     let inherits = move |it: &Binding| {
-        it.scope == Scope::Anywhere && (scope != Scope::Search || it.command == Suspend)
+        it.scope == Scope::Anywhere && (!scope.takes_text() || it.command == Suspend)
     };
     BINDINGS.iter().filter(move |binding| binding.scope == scope || inherits(binding))
 }

@@ -3,8 +3,10 @@
 mod action;
 mod app;
 mod editor;
+mod errand;
 mod jobs;
 mod keymap;
+mod opening;
 mod screens;
 mod terminal;
 #[cfg(test)]
@@ -12,29 +14,49 @@ mod tests;
 mod widgets;
 
 use std::io;
-use std::sync::Arc;
+use std::ops::ControlFlow;
+
+use crossterm::event::Event;
 
 pub use terminal::restore as restore_terminal;
 
 use self::action::{Action, Effect, Job};
 use self::app::App;
 use self::jobs::{Jobs, Message};
+use self::opening::Opening;
 use self::terminal::Terminal;
 use crate::clipboard::{self, Route};
 use crate::merge::session::{Session, Side};
 use crate::report::preview::Secrets;
 use crate::schema::{Place, Schema};
+use crate::source::{LoadError, Loaded, Source};
 
-/// Opens the tree, at `place` if there is one.
-pub fn explore(schema: Arc<Schema>, place: Option<Place>, note: Option<String>) -> io::Result<()> {
-    let mut app = App::new(schema, place);
+/// Opens the tree, at the place that `locate` finds and with its note. It ends with an error if
+/// there is nothing to open.
+pub fn explore<E: From<io::Error> + From<LoadError>>(
+    source: Source,
+    locate: impl Fn(&Schema) -> Result<(Option<Place>, Option<String>), E>,
+) -> Result<(), E> {
+    let mut jobs = Jobs::start()?;
+    jobs.load(source)?;
+    let Some(opening) = opening::wait(&jobs, locate)? else { return Ok(()) };
+    let Opening { terminal, loaded, is_provisional, located: (place, note), typed } = opening;
+    let mut app = App::new(loaded, place);
     app.carry_out(note.map_or(Effect::None, Effect::Say));
-    run(app, Jobs::start()?)
+    if is_provisional {
+        app.expect_source();
+    }
+    Ok(Loop { app, jobs, terminal }.run(typed)?)
 }
 
 /// Opens the merge screen on the user's files.
-pub fn merge(session: Session, secrets: Secrets, all_modes: bool) -> io::Result<()> {
-    let mut app = App::new(Arc::clone(&session.schema), None);
+pub fn merge(
+    session: Session,
+    loaded: Loaded,
+    secrets: Secrets,
+    all_modes: bool,
+) -> io::Result<()> {
+    let mut app = App::new(loaded, None);
     let mut jobs = Jobs::start()?;
     let file = |side| Some((side, session.sheet(side)?.file.clone()?));
     let watched = jobs.watch([Side::Live, Side::Change].into_iter().filter_map(file).collect());
@@ -42,39 +64,85 @@ pub fn merge(session: Session, secrets: Secrets, all_modes: bool) -> io::Result<
     if let Err(error) = watched {
         app.carry_out(Effect::Say(format!("Changes on disk will not be noticed: {error}")));
     }
-    run(app, jobs)
+    Loop { terminal: enter(&jobs)?, app, jobs }.run(Vec::new())
 }
 
-fn run(mut app: App, mut jobs: Jobs) -> io::Result<()> {
-    let mut terminal = Terminal::enter()?;
-    jobs.read_on();
-    loop {
-        terminal.draw(&mut app)?;
-        match jobs.next() {
+/// Takes the terminal, and begins to read its keys.
+fn enter(jobs: &Jobs) -> io::Result<Terminal> {
+    Terminal::enter().inspect(|_| jobs.read_on())
+}
+
+struct Loop {
+    app: App,
+    jobs: Jobs,
+    terminal: Terminal,
+}
+
+impl Loop {
+    fn run(mut self, typed_ahead: Vec<Event>) -> io::Result<()> {
+        let mut flow = self.handle(typed_ahead)?;
+        while flow.is_continue() {
+            self.terminal.draw(&mut self.app)?;
+            flow = self.receive(self.jobs.next())?;
+        }
+        Ok(())
+    }
+
+    fn receive(&mut self, message: Message) -> io::Result<ControlFlow<()>> {
+        match message {
             Message::Input(events) => {
-                for event in events? {
-                    match app.handle(event) {
-                        Some(Job::Quit) => return Ok(()),
-                        Some(Job::Copy(clip)) => jobs.copy(clip),
-                        Some(Job::Suspend) => terminal.step_aside(jobs::suspend)?,
-                        Some(Job::Edit(side, sheet)) => {
-                            let edited = terminal
-                                .step_aside(|| jobs.while_in_background(|| editor::edit(&sheet)))?;
-                            app.act(Action::Loaded(side, edited));
-                        }
-                        None => {}
-                    }
+                let flow = self.handle(events?)?;
+                if flow.is_continue() {
+                    self.jobs.read_on();
                 }
-                jobs.read_on();
+                return Ok(flow);
             }
             Message::Copied { clip, route, .. } => {
                 if route == Some(Route::Terminal) {
-                    clipboard::osc52(terminal.writer(), &clip.text)?;
+                    clipboard::osc52(self.terminal.writer(), &clip.text)?;
                 }
-                app.copied(clip, route);
+                self.app.copied(clip, route);
             }
-            Message::FileChanged(side, input) => app.broadcast(&Action::Reloaded(side, input)),
-            Message::Terminated => return Ok(()),
+            Message::FileChanged(side, input) => self.app.broadcast(&Action::Reloaded(side, input)),
+            Message::Load(_, load) => self.app.follow_load(load),
+            Message::Replied(_, reply) => {
+                let job = self.app.deliver(reply);
+                return self.start(job);
+            }
+            Message::Terminated => return Ok(ControlFlow::Break(())),
         }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn handle(&mut self, events: Vec<Event>) -> io::Result<ControlFlow<()>> {
+        for event in events {
+            let job = self.app.handle(event);
+            if self.start(job)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn start(&mut self, job: Option<Job>) -> io::Result<ControlFlow<()>> {
+        let Self { app, jobs, terminal } = self;
+        match job {
+            Some(Job::Quit) => return Ok(ControlFlow::Break(())),
+            Some(Job::Copy(clip)) => jobs.copy(clip),
+            Some(Job::Suspend) => terminal.step_aside(jobs::suspend)?,
+            Some(Job::Edit(side, sheet)) => {
+                let edited =
+                    terminal.step_aside(|| jobs.while_in_background(|| editor::edit(&sheet)))?;
+                app.act(Action::Loaded(side, edited));
+            }
+            Some(Job::Load(source)) => {
+                app.expect_source();
+                jobs.load(source)?;
+            }
+            Some(Job::CancelLoad) => jobs.cancel_load(),
+            Some(Job::Call(cluster, errand)) => jobs.call(cluster, errand),
+            None => {}
+        }
+        Ok(ControlFlow::Continue(()))
     }
 }

@@ -9,6 +9,7 @@ use crossterm::event::{
 };
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
+use ratatui::Frame;
 use ratatui::backend::CrosstermBackend;
 use ratatui::style::Color;
 
@@ -76,13 +77,17 @@ impl Terminal {
     }
 
     pub fn draw(&mut self, app: &mut App) -> io::Result<()> {
-        match (std::mem::replace(&mut self.has_mouse, app.wants_mouse()), app.wants_mouse()) {
+        self.paint(app.wants_mouse(), |frame| app.draw(frame))
+    }
+
+    pub fn paint(&mut self, wants_mouse: bool, draw: impl FnOnce(&mut Frame)) -> io::Result<()> {
+        match (std::mem::replace(&mut self.has_mouse, wants_mouse), wants_mouse) {
             (false, true) => execute!(self.writer(), EnableMouseCapture)?,
             (true, false) => execute!(self.writer(), DisableMouseCapture)?,
             _ => {}
         }
         let drawn = self.inner.draw(|frame| {
-            app.draw(frame);
+            draw(frame);
             for cell in frame.buffer_mut().content.iter_mut().filter(|_| self.is_monochrome) {
                 cell.set_fg(Color::Reset);
             }

@@ -9,6 +9,7 @@ use ratatui::backend::TestBackend;
 use super::app::App;
 use super::keymap::{BINDINGS, Scope};
 use crate::merge::story::samples_schema;
+use crate::source::{Base, Loaded, Source};
 
 const SIZES: [(u16, u16); 2] = [(80, 24), (160, 50)];
 
@@ -22,7 +23,9 @@ impl User {
         let schema = samples_schema();
         let place = schema.find(path, None).ok().map(|found| found.place);
         let terminal = ratatui::Terminal::new(TestBackend::new(width, height)).unwrap();
-        let mut user = Self { app: App::new(schema, place), terminal };
+        let source = Source { base: Base::Release(None), files: Vec::new() };
+        let loaded = Loaded { schema, source, warnings: Vec::new() };
+        let mut user = Self { app: App::new(loaded, place), terminal };
         user.send(Event::FocusGained);
         user
     }

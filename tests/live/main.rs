@@ -4,6 +4,7 @@
 //!     cargo test --test live -- --ignored
 #![cfg(unix)]
 
+mod cluster;
 mod graph;
 mod previews;
 mod server;

@@ -1,7 +1,9 @@
 //! Runs the real binary: as a command, or on a pseudo-terminal.
 #![allow(dead_code, reason = "each test program uses its own part")]
 
+pub mod mock;
 pub mod pty;
+pub mod user;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -3,9 +3,12 @@
 mod copy_menu;
 mod explore;
 mod help;
+mod picker;
 mod plain_text;
 mod samples;
 mod search;
+mod server_answer;
+mod warnings;
 mod workbench;
 
 use ratatui::Frame;
@@ -14,9 +17,12 @@ use ratatui::layout::Rect;
 pub use copy_menu::CopyMenu;
 pub use explore::Explore;
 pub use help::Help;
+pub use picker::Picker;
 pub use plain_text::PlainText;
 pub use samples::Samples;
 pub use search::Search;
+pub use server_answer::ServerAnswer;
+pub use warnings::Warnings;
 pub use workbench::Workbench;
 
 use super::action::{Action, Command, Effect};

@@ -1,6 +1,7 @@
 //! The tree of groups, kinds and fields, beside the details of the selected row.
 
 mod outline;
+mod swap;
 mod view;
 
 use std::cell::OnceCell;
@@ -12,11 +13,12 @@ use ratatui::layout::Rect;
 
 use self::outline::{Item, Outline, Row, View};
 use super::Screen;
+use crate::merge::remote::Draft;
 use crate::query::describe::Facts;
 use crate::query::example::worked_example;
 use crate::query::search::Index;
 use crate::query::snippet::{Format, snippet};
-use crate::schema::{Node, Place, Schema};
+use crate::schema::{Kind, Node, Place, Schema};
 use crate::tui::action::{Action, Clip, Command, Effect, Job, Motion};
 use crate::tui::keymap::Scope;
 use crate::tui::widgets::{Cursor, Detail};
@@ -167,6 +169,11 @@ impl Explore {
         formats.into_iter().filter_map(clip).chain(description).collect()
     }
 
+    /// The selected kind, if a server keeps objects of it.
+    fn served_kind(&self) -> Option<&Kind> {
+        self.schema.kind_of(self.facts()?.place.root).filter(|kind| kind.resource.is_some())
+    }
+
     fn is_on_list(&self) -> bool {
         self.facts().is_some_and(|facts| facts.node.layers().any(Node::is_list))
     }
@@ -212,6 +219,10 @@ impl Explore {
                 });
             }
             Command::Samples => return Effect::Samples,
+            Command::PickLive => match self.served_kind() {
+                Some(kind) => return Effect::Pick(Draft::of_kind(kind)),
+                None => return Effect::say("Select a kind that has objects."),
+            },
             Command::Definition => match self.definition() {
                 Some(place) => self.jump((View::Types, Item::Place(place))),
                 None => return Effect::say("Select a field whose type has a name."),
@@ -246,6 +257,7 @@ impl Screen for Explore {
         let count = self.outline.rows.len();
         match action {
             Action::Do(command) => return self.command(command),
+            Action::Swap(schema) => return self.swap(schema),
             Action::Reveal(place) => {
                 self.jump((Outline::home(&self.schema, place.root), Item::Place(place)))
             }
@@ -291,6 +303,7 @@ impl Screen for Explore {
                 Command::Merge,
                 if self.is_on_list() { "see it merge" } else { "merge samples" },
             ),
+            (self.served_kind().is_some(), Command::PickLive, "live object"),
             (self.in_next_version().is_some(), Command::NextVersion, "version"),
             (!self.back.is_empty(), Command::Back, "back"),
             (!self.forward.is_empty(), Command::Forward, "forward"),

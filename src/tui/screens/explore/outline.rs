@@ -112,6 +112,15 @@ impl Outline {
         self.list(schema);
     }
 
+    pub fn opened(&self) -> impl Iterator<Item = &Item> {
+        self.opened.iter()
+    }
+
+    pub fn open_only(&mut self, schema: &Schema, items: impl Iterator<Item = Item>) {
+        self.opened = items.collect();
+        self.list(schema);
+    }
+
     /// Opens all that is above the item, and returns its row. A kind takes the item's version.
     pub fn reveal(&mut self, schema: &Schema, item: &Item) -> Option<usize> {
         if let Item::Place(place) = item {

@@ -1,6 +1,7 @@
 //! The merge screen: the live object with its owners, the change, the result, and why.
 
 mod board;
+mod remote;
 mod view;
 
 use std::sync::Arc;
@@ -332,6 +333,8 @@ impl Workbench {
             Command::Undo if self.session.undo() => return self.start_over(),
             Command::Undo => return Effect::say("Nothing to undo."),
             Command::Copy | Command::CopyOther => return self.copy(command == Command::CopyOther),
+            Command::PickLive => return self.pick_live(),
+            Command::AskServer => return self.ask_server(),
             Command::Edit => return self.edit(),
             _ => {}
         }
@@ -410,6 +413,8 @@ impl Screen for Workbench {
                 Command::Secrets,
                 if self.is_masked() { "unmask" } else { "mask" },
             ),
+            (self.session.story.is_none(), Command::AskServer, "ask server"),
+            (true, Command::PickLive, "live object"),
             (single, Command::NextPane, "pane"),
             (true, Command::NextMode, "mode"),
             (true, Command::AllModes, if single { "all modes" } else { "one mode" }),

@@ -1,5 +1,7 @@
 //! The stack of screens, between a header and a footer. It knows no terminal.
 
+mod sourcing;
+
 use std::sync::Arc;
 
 use crossterm::event::{
@@ -10,6 +12,7 @@ use ratatui::layout::{Constraint, Layout, Position, Rect};
 use tui_input::InputRequest;
 use tui_input::backend::crossterm::to_input_request;
 
+use self::sourcing::Sourcing;
 use super::action::{Action, Clip, Command, Effect, Job};
 use super::keymap::{self, Scope};
 use super::screens::{CopyMenu, Explore, Help, PlainText, Samples, Screen, Search, Workbench};
@@ -18,7 +21,8 @@ use crate::merge::session::Session;
 use crate::report::preview::Secrets;
 use crate::report::text::{self, Line, span};
 use crate::report::theme;
-use crate::schema::{Place, Schema};
+use crate::schema::Place;
+use crate::source::Loaded;
 
 const WHEEL_LINES: isize = 3;
 
@@ -26,12 +30,16 @@ pub struct App {
     /// Never empty: the first is the tree.
     screens: Vec<Box<dyn Screen>>,
     status: Option<String>,
+    source: Sourcing,
 }
 
 impl App {
-    pub fn new(schema: Arc<Schema>, place: Option<Place>) -> Self {
+    pub fn new(loaded: Loaded, place: Option<Place>) -> Self {
+        let schema = Arc::clone(&loaded.schema);
         let screens: Vec<Box<dyn Screen>> = vec![Box::new(Explore::new(schema, place, false))];
-        Self { screens, status: None }
+        let mut app = Self { screens, status: None, source: Sourcing::new(loaded) };
+        app.mention_warnings();
+        app
     }
 
     pub fn open_workbench(&mut self, session: Session, secrets: Secrets, all_modes: bool) {
@@ -68,7 +76,7 @@ impl App {
             }
             Event::Key(key) => match keymap::command(scope, *key) {
                 Some(command) => Action::Do(command),
-                None if scope == Scope::Search => Action::Type(to_input_request(&event)?),
+                None if scope.takes_text() => Action::Type(to_input_request(&event)?),
                 None => return None,
             },
             Event::Paste(text) => {
@@ -85,7 +93,9 @@ impl App {
             _ => return None,
         };
         self.status = None;
-        self.act(action)
+        let job = self.act(action);
+        self.swap_if_due();
+        job
     }
 
     pub fn act(&mut self, action: Action) -> Option<Job> {
@@ -98,6 +108,8 @@ impl App {
                 self.open(Help::new(scope));
                 Effect::None
             }
+            Action::Do(Command::Warnings) => self.show_warnings(),
+            Action::Do(Command::Reload) => self.source.reload(),
             action => self.screens.last_mut()?.act(action),
         };
         self.carry_out(effect)
@@ -119,6 +131,7 @@ impl App {
         match effect {
             Effect::None => {}
             Effect::Say(text) => self.status = Some(text),
+            Effect::Leave if self.can_cancel() => return Some(self.cancel_load()),
             Effect::Leave => self.leave(),
             Effect::LeaveAt(place) => {
                 self.leave();
@@ -139,6 +152,13 @@ impl App {
             }
             Effect::OfferCopies(clips) => self.open(CopyMenu::new(clips)),
             Effect::ShowText(clip) => self.open(PlainText::new(clip.text)),
+            Effect::Pick(draft) => return self.pick(draft),
+            Effect::Merge(session) => {
+                self.leave();
+                self.open_workbench(*session, Secrets::Masked, false);
+            }
+            Effect::Ask(question, secrets) => return self.ask(question, secrets),
+            Effect::Call(errand) => return self.send(errand),
             Effect::Run(job) => return Some(job),
         }
         None
@@ -184,7 +204,10 @@ impl App {
             span(" fieldguide ", theme::HEADING.reversed()),
             span(format!(" {}", subject.unwrap_or_default()), theme::PLAIN),
         ];
-        let mut spans = text::cell(title, usize::from(area.width).saturating_sub(name.width()));
+        let room = usize::from(area.width).saturating_sub(name.width());
+        let badge = text::clip(self.source.badge(), room * 2 / 5);
+        let mut spans = text::cell(title, room.saturating_sub(badge.width()));
+        spans.extend(badge.spans);
         spans.push(name);
         frame.render_widget(Line::from(spans), area);
     }
@@ -200,7 +223,9 @@ impl App {
             matches!(scope, Scope::Tree | Scope::Merge).then(|| hint((Command::Help, "help")));
         let room = width.saturating_sub(help.as_ref().map_or(0, Line::width));
         let mut line = Line::default();
-        for hint in self.top().hints().into_iter().map(hint) {
+        let cancel = self.can_cancel().then_some((Command::Leave, "cancel loading"));
+        let hints = cancel.into_iter().chain(self.top().hints());
+        for hint in hints.filter(|&(command, _)| self.source.allows(command)).map(hint) {
             if line.width() + hint.width() <= room {
                 line.extend(hint.spans);
             }

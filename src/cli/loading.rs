@@ -1,0 +1,48 @@
+//! The source that the flags describe, and loading it for a command.
+
+use std::io::{self, IsTerminal};
+use std::sync::Arc;
+
+use crossterm::terminal::{Clear, ClearType};
+use crossterm::{cursor, execute, style};
+
+use super::args::Common;
+use super::output::remark;
+use super::{Failure, cluster};
+use crate::source::progress::{Progress, Stage};
+use crate::source::{Base, LoadError, Loaded, SchemaFile, Source};
+
+/// Reads standard input and the kubeconfig, but nothing that takes long.
+pub fn source(common: &Common, is_behind_screen: bool) -> Result<Source, Failure> {
+    let files = common.schema.iter().map(|file| SchemaFile::open(file));
+    let files = files.collect::<Result<_, _>>()?;
+    let base = match (&common.release, common.cluster.name_a_cluster()) {
+        (Some(_), true) => return Err(Failure::usage("give --release or a cluster, not both")),
+        (None, is_named) if is_named || cluster::is_plugin() => {
+            let cluster = common.cluster.configure(common.namespace.clone(), is_behind_screen)?;
+            Base::Cluster(Arc::new(cluster))
+        }
+        (release, _) => Base::Release(release.clone()),
+    };
+    Ok(Source { base, files })
+}
+
+/// Prints the warnings, and on a terminal how far a download has come.
+pub fn load(source: &Source) -> Result<Loaded, LoadError> {
+    let shows_progress = source.cluster().is_some() && io::stderr().is_terminal();
+    let show = move |text: &str| {
+        if shows_progress {
+            let (start, clear) = (cursor::MoveToColumn(0), Clear(ClearType::UntilNewLine));
+            let _ = execute!(io::stderr(), start, style::Print(text), clear);
+        }
+    };
+    // Until the server has answered, a credential plugin may have a question for the user.
+    let loaded = source.load(&Progress::new(move |stage| {
+        if !matches!(stage, Stage::Contacting(_)) {
+            show(&stage.to_string());
+        }
+    }));
+    show("");
+    loaded.iter().flat_map(|it| &it.warnings).for_each(|warning| remark("warning", warning));
+    loaded
+}

@@ -1,0 +1,132 @@
+//! Previews, and the server's verdicts on them, in each output format.
+
+use std::io;
+
+use serde_json::json;
+
+use crate::cli::Context;
+use crate::cli::args::OutputFormat;
+use crate::cli::output::remark;
+use crate::fieldpath;
+use crate::merge::explain::{Change, Warning};
+use crate::merge::remote::Verdict;
+use crate::merge::{Conflict, Preview};
+use crate::report::preview::{self, Secrets};
+use crate::report::{contrast, text, theme, verdict};
+use crate::value::{Value, write};
+
+pub(super) struct Printer<'c> {
+    context: &'c mut Context,
+    secrets: Secrets,
+    is_first: bool,
+}
+
+impl<'c> Printer<'c> {
+    pub fn new(context: &'c mut Context, secrets: Secrets) -> Self {
+        Self { context, secrets, is_first: true }
+    }
+
+    /// Prints the previews of one object, and the server's verdict on each if it was asked.
+    pub fn print(
+        &mut self,
+        previews: &[Preview],
+        verdicts: &[Verdict],
+        all_modes: bool,
+    ) -> io::Result<()> {
+        let (format, output) = (self.context.common.output, &mut self.context.output);
+        for (index, preview) in previews.iter().enumerate().take(if format == OutputFormat::Text {
+            1
+        } else {
+            usize::MAX
+        }) {
+            match (format, &preview.object) {
+                (OutputFormat::Json, _) => {
+                    let mut json = to_json(preview);
+                    if let Some(verdict) = verdicts.get(index) {
+                        json["server"] = verdict_to_json(verdict);
+                    }
+                    output.text(&write::json(&json))?;
+                }
+                (OutputFormat::Yaml, Some(object)) => {
+                    output.text(if std::mem::take(&mut self.is_first) { "" } else { "---" })?;
+                    output.text(&write::yaml(object))?;
+                    let warnings = preview.explanation.warnings.iter();
+                    warnings.for_each(|it| {
+                        remark("warning", &format!("{}: {}", fieldpath::show(&it.path), it.message))
+                    });
+                }
+                (OutputFormat::Yaml, None) => {
+                    remark("error", &preview::summary(preview).to_string());
+                    preview::findings(preview, usize::MAX)
+                        .iter()
+                        .for_each(|it| remark("error", &it.to_string()));
+                }
+                (OutputFormat::Text, _) => {
+                    output.lines((!std::mem::take(&mut self.is_first)).then(Default::default))?;
+                    if all_modes {
+                        output.lines([text::line(preview.target.to_string(), theme::STRONG)])?;
+                        output.lines(contrast::side_by_side(
+                            previews,
+                            self.secrets,
+                            output.width,
+                        ))?;
+                    } else {
+                        output.lines(preview::report(preview, self.secrets, output.width))?;
+                    }
+                }
+            }
+        }
+        for (preview, verdict) in previews.iter().zip(verdicts) {
+            let mode = all_modes.then(|| text::line(preview.options.mode.title(), theme::STRONG));
+            let report =
+                |width| mode.into_iter().chain(verdict::report(verdict, self.secrets, width));
+            match format {
+                OutputFormat::Text => output.lines(report(output.width))?,
+                OutputFormat::Yaml => {
+                    report(usize::MAX).for_each(|it| remark("note", &it.to_string()))
+                }
+                OutputFormat::Json => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+fn verdict_to_json(verdict: &Verdict) -> Value {
+    let differences = verdict.differences.iter().map(
+        |it| json!({"path": fieldpath::show(&it.path), "preview": it.preview, "server": it.server}),
+    );
+    json!({
+        "agrees": verdict.agrees(),
+        "outcome": verdict.outcome.name(),
+        "object": verdict.object,
+        "message": verdict.refusal.as_ref().map(|it| &it.message),
+        "differences": differences.collect::<Value>(),
+        "warnings": verdict.warnings,
+        "notes": verdict.notes,
+    })
+}
+
+fn to_json(preview: &Preview) -> Value {
+    let conflict =
+        |it: &Conflict| json!({"manager": it.manager.name, "field": fieldpath::show(&it.path)});
+    let change = |it: &Change| {
+        let kind = match (&it.before, &it.after) {
+            (None, _) => "added",
+            (_, None) => "removed",
+            _ => "modified",
+        };
+        json!({"path": fieldpath::show(&it.path), "change": kind, "before": it.before, "after": it.after, "why": it.why})
+    };
+    let warning = |it: &Warning| json!({"code": it.code.name(), "path": fieldpath::show(&it.path), "message": it.message});
+    json!({
+        "outcome": preview.outcome.name(),
+        "mode": preview.options.mode.name(),
+        "object": preview.object,
+        "conflicts": preview.conflicts.iter().map(conflict).collect::<Value>(),
+        "errors": preview.errors.iter().map(ToString::to_string).collect::<Value>(),
+        "changes": preview.explanation.changes.iter().map(change).collect::<Value>(),
+        "warnings": preview.explanation.warnings.iter().map(warning).collect::<Value>(),
+        "notes": preview.notes,
+    })
+}

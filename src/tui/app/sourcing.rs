@@ -1,0 +1,155 @@
+//! The app's source: loads that run behind the screens, and what needs its cluster.
+
+use std::sync::Arc;
+
+use super::App;
+use crate::merge::remote::{Draft, Question};
+use crate::report::preview::Secrets;
+use crate::report::text::{self, Line, span};
+use crate::report::theme;
+use crate::source::Loaded;
+use crate::tui::action::{Action, Command, Effect, Job};
+use crate::tui::errand::{Errand, Reply};
+use crate::tui::jobs::Load;
+use crate::tui::keymap::{self, Scope};
+use crate::tui::screens::{Picker, ServerAnswer, Warnings};
+
+const NO_CLUSTER: &str = "That needs a cluster: start fieldguide with --cluster.";
+
+pub struct Sourcing {
+    pub loaded: Loaded,
+    /// How far the running load has come.
+    activity: Option<String>,
+    /// The tree still shows an earlier schema.
+    is_swap_due: bool,
+}
+
+impl Sourcing {
+    pub fn new(loaded: Loaded) -> Self {
+        Self { loaded, activity: None, is_swap_due: false }
+    }
+
+    /// For the header: the running load, or else that there are warnings.
+    pub fn badge(&self) -> Line {
+        match (&self.activity, self.loaded.warnings.len()) {
+            (Some(activity), _) => text::line(format!(" {activity}  "), theme::ACCENT),
+            (None, 0) => Line::default(),
+            (None, warnings) => {
+                let key = keymap::key(Scope::Anywhere, Command::Warnings);
+                span(format!(" {key} {}  ", text::count(warnings, "warning")), theme::WARNING)
+                    .into()
+            }
+        }
+    }
+
+    pub fn reload(&self) -> Effect {
+        match &self.loaded.source {
+            source if source.cluster().is_none() && source.files.is_empty() => {
+                Effect::say("A bundled release does not change.")
+            }
+            source => Effect::Run(Job::Load(source.clone())),
+        }
+    }
+
+    /// Whether the footer should offer the command.
+    pub fn allows(&self, command: Command) -> bool {
+        self.loaded.source.cluster().is_some()
+            || !matches!(command, Command::PickLive | Command::AskServer)
+    }
+}
+
+impl App {
+    /// A load has begun, and Esc in the tree cancels it.
+    pub fn expect_source(&mut self) {
+        self.source.activity = Some("Loading…".into());
+    }
+
+    pub fn follow_load(&mut self, load: Load) {
+        match load {
+            Load::At(stage) => self.source.activity = Some(stage.to_string()),
+            Load::Cached(loaded) => self.adopt(loaded),
+            Load::Done(Ok(loaded)) => {
+                self.source.activity = None;
+                self.adopt(loaded);
+            }
+            Load::Done(Err(error)) => {
+                self.source.activity = None;
+                self.source.loaded.warnings.insert(0, error.to_string());
+                self.mention_warnings();
+            }
+        }
+    }
+
+    fn adopt(&mut self, loaded: Loaded) {
+        (self.source.loaded, self.source.is_swap_due) = (loaded, true);
+        self.mention_warnings();
+        self.swap_if_due();
+    }
+
+    pub(super) fn mention_warnings(&mut self) {
+        if let Some(first) = self.source.loaded.warnings.first() {
+            self.status = Some(format!("Warning: {first}"));
+        }
+    }
+
+    /// Waits until the tree is uncovered: a screen above may hand it a place in the old schema.
+    pub(super) fn swap_if_due(&mut self) {
+        if self.screens.len() == 1 && std::mem::take(&mut self.source.is_swap_due) {
+            self.broadcast(&Action::Swap(Arc::clone(&self.source.loaded.schema)));
+        }
+    }
+
+    pub(super) fn can_cancel(&self) -> bool {
+        self.screens.len() == 1 && self.source.activity.is_some()
+    }
+
+    pub(super) fn cancel_load(&mut self) -> Job {
+        self.source.activity = None;
+        self.status = Some("Loading cancelled.".into());
+        Job::CancelLoad
+    }
+
+    pub(super) fn show_warnings(&mut self) -> Effect {
+        match self.source.loaded.warnings.clone() {
+            _ if self.top().name() == Warnings::NAME => return Effect::Leave,
+            none if none.is_empty() => self.status = Some("The source has no warnings.".into()),
+            warnings => self.open(Warnings::new(warnings)),
+        }
+        Effect::None
+    }
+
+    pub(super) fn send(&mut self, errand: Errand) -> Option<Job> {
+        Some(Job::Call(Arc::clone(self.source.loaded.source.cluster()?), errand))
+    }
+
+    /// Only the screen that asked takes the reply. If that is closed, nobody does.
+    pub fn deliver(&mut self, reply: Reply) -> Option<Job> {
+        let action = Action::Replied(reply);
+        let (top, covered) = self.screens.split_last_mut()?;
+        covered.iter_mut().for_each(|screen| drop(screen.act(action.clone())));
+        let effect = top.act(action);
+        self.carry_out(effect)
+    }
+
+    pub(super) fn pick(&mut self, draft: Draft) -> Option<Job> {
+        let Loaded { schema, source, .. } = &self.source.loaded;
+        let Some(cluster) = source.cluster() else {
+            return self.carry_out(Effect::say(NO_CLUSTER));
+        };
+        match Picker::new(Arc::clone(schema), draft, &cluster.namespace) {
+            Ok((picker, errand)) => {
+                self.open(picker);
+                self.send(errand)
+            }
+            Err(error) => self.carry_out(Effect::Say(format!("Nothing to pick: {error}."))),
+        }
+    }
+
+    pub(super) fn ask(&mut self, question: Box<Question>, secrets: Secrets) -> Option<Job> {
+        if self.source.loaded.source.cluster().is_none() {
+            return self.carry_out(Effect::say(NO_CLUSTER));
+        }
+        self.open(ServerAnswer::new(secrets));
+        self.send(Errand::Ask(question))
+    }
+}
