@@ -49,6 +49,7 @@ fn fill(facts: &Facts, node: Node, value: &mut Value) {
                 value.get_mut(child.name()).into_iter().for_each(|it| fill(&child, child.node, it));
             }
             declare_mounted_volumes(node, value);
+            name_init_containers(value);
             let mut fields: Vec<_> = std::mem::take(value::as_map(value)).into_iter().collect();
             // As people write it: scalars, then `metadata`, then what else is nested.
             fields.sort_by_key(|(key, it)| {
@@ -95,5 +96,13 @@ fn declare_mounted_volumes(node: Node, spec: &mut Value) {
         mount.filter(|_| node.field("volumes").is_some()).map(|it| it["name"].clone())
     {
         value::as_map(spec).entry("volumes").or_insert(json!([{"name": name, "emptyDir": {}}]));
+    }
+}
+
+/// All containers of a pod share one set of names.
+fn name_init_containers(spec: &mut Value) {
+    let taken = spec["containers"][0]["name"].clone();
+    for container in value::items_mut(spec, "initContainers").filter(|it| it["name"] == taken) {
+        container["name"] = "init".into();
     }
 }

@@ -57,8 +57,9 @@ fn search_filters_limits_and_says_why() {
     let first = |query: &str, within| index.search(&schema, query, within, 1).unwrap().remove(0);
     let path = |query: &str| schema.path(&first(query, None).place);
     assert_eq!(path("is:differs svc"), "Service.spec.ports");
-    assert_eq!(path("is:set pod"), "Pod.metadata.finalizers");
-    assert_eq!(path("is:map is:required pod"), "Pod.spec.containers");
+    assert_eq!(path("is:set deploy"), "Deployment.metadata.finalizers");
+    assert_eq!(path("is:set pod final"), "Pod.metadata.finalizers");
+    assert_eq!(path("is:map is:required pod cont"), "Pod.spec.containers");
     assert_eq!(path("is:atomic toler"), "Pod.spec.tolerations");
     assert_eq!(path("is:deprecated serviceaccount"), "Pod.spec.serviceAccount");
     assert_eq!(path("type:LabelSelector pdb"), "PodDisruptionBudget.spec.selector");

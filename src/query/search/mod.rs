@@ -68,6 +68,7 @@ impl Index {
             return Ok(Vec::new());
         }
         let mut query = Query::new(self, schema, &text, words.clone());
+        query.is_filtered = admitted.is_some();
         let mut best = query.best_entries(self, 0, is_wanted);
         // With no separator, `podspeccontainers` can only be told apart by trying where to cut.
         if best.is_empty() && words.len() == 1 {

@@ -33,6 +33,8 @@ pub struct Query {
     pub matches: Vec<Vec<Match>>,
     /// For each word, how it matches each field's description or enum.
     pub in_prose: Vec<Vec<u8>>,
+    /// Filters pick the fields, so the words may all name ancestors: `is:set pod`.
+    pub is_filtered: bool,
     text: String,
 }
 
@@ -52,6 +54,7 @@ impl Query {
         Self {
             matches: words.iter().map(matches).collect(),
             in_prose: words.iter().map(in_prose).collect(),
+            is_filtered: false,
             text: text.trim().into(),
             words,
         }
@@ -65,20 +68,21 @@ impl Query {
         is_wanted: impl Fn(usize) -> bool,
     ) -> Vec<Scored> {
         let (words, is_path) = (self.words.len(), self.text.contains(['.', '/']));
+        let has_ancestors = words > 1 || self.is_filtered;
         // For each entry and word, the best match among the entry's own name and its ancestors'.
-        let mut reached = vec![0_u8; if words > 1 { index.entries.len() * words } else { 0 }];
+        let mut reached = vec![0_u8; if has_ancestors { index.entries.len() * words } else { 0 }];
         let mut best: Vec<Option<Scored>> = vec![None; index.places.len()];
         for (entry, &Entry { parent, name, type_name, field, prior }) in
             index.entries.iter().enumerate()
         {
             let (mut score, mut missing, mut anchored, mut ends_here) =
-                (i32::from(prior), 0, words == 0, false);
+                (i32::from(prior), 0, self.is_filtered, false);
             // The letters of the last name that the query spells, and how many words spell them.
             let (mut letters, mut spelling) = (0_u64, 0);
             for (word, (matches, in_prose)) in self.matches.iter().zip(&self.in_prose).enumerate() {
                 let own = matches[name as usize];
                 let mut above = 0;
-                if words > 1 {
+                if has_ancestors {
                     above = parent.map_or(0, |parent| reached[parent as usize * words + word]);
                     let names_type =
                         type_name.is_some_and(|it| matches[it as usize].quality == word::EXACT);
@@ -98,7 +102,7 @@ impl Query {
                 missing += usize::from(here.max(above) == 0);
                 score += i32::from(here.max(above));
             }
-            if missing > spared || !anchored {
+            if missing > spared || missing == words.max(1) || !anchored {
                 continue;
             }
             let name = &index.names[name as usize];
