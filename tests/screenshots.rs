@@ -24,7 +24,7 @@ const PORTS: &str = "pod.spec.containers.ports";
 /// The name, the terminal's size, the arguments, the keys, and text that shows when all is drawn.
 type Shot = (&'static str, (u16, u16), &'static str, &'static str, &'static str);
 
-const SHOTS: [Shot; 9] = [
+const SHOTS: &[Shot] = &[
     ("explore", (130, 30), PORTS, "l", "containerPort*"),
     ("explore-80x24", (80, 24), PORTS, "l", "containerPort*"),
     ("search", (130, 30), "", "/env secret", "secretKeyRef"),
@@ -39,13 +39,16 @@ const SHOTS: [Shot; 9] = [
         "Y",
         "Copy as",
     ),
+    ("snippet", (130, 34), "deploy.spec.replicas", "=3\r/deploy liveness\r C", "whole manifest"),
+    ("manifest", (130, 24), "tests/data/reports/field-at-wrong-level/pod.yaml", "", "1 problem"),
+    ("compare", (130, 24), "pod", "cjj\r", "added"),
     ("help", (80, 24), "", "?", "The tree"),
 ];
 
 #[test]
 #[ignore = "writes to screenshots/"]
 fn redraw() {
-    for (name, size, arguments, keys, text) in SHOTS {
+    for &(name, size, arguments, keys, text) in SHOTS {
         let mut pty = Pty::fieldguide(arguments, size, &[]);
         pty.wait_for("fieldguide").press(keys).wait_for(text).settle();
         let file = support::in_project(&format!("screenshots/{name}.png"));

@@ -117,3 +117,41 @@ fn a_sample_is_edited_as_a_copy_and_the_edit_can_be_undone() {
     pty.press("e").wait_for("shared with autoscaler").press("u").wait_for("owned by autoscaler");
     assert!(pty.screen().alternate_screen());
 }
+
+#[test]
+fn a_key_switches_the_release_and_keeps_the_position() {
+    let mut pty = Pty::fieldguide("hpa.spec.minReplicas", SMALL, &[]);
+    pty.wait_for("1.34")
+        .press("rj\r")
+        .wait_for("Kubernetes 1.33 (bundled)")
+        .wait_for("› spec › minReplicas");
+}
+
+#[test]
+fn a_snippet_is_saved_but_never_over_a_file_without_asking() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "mine").unwrap();
+    let mut pty = Pty::fieldguide("cm.immutable", SMALL, &[]);
+    pty.wait_for("immutable")
+        .press(&format!("w\u{15}{}\r", file.path().display()))
+        .wait_for("exists");
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), "mine");
+    pty.press("j\r").wait_for("Saved as");
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), support::run("snippet cm.immutable").out);
+}
+
+#[test]
+fn the_explorer_works_between_redirected_streams() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let shell = |script: String| Pty::start(&format!("sh -c \"{script}\""), SMALL, &[]);
+    let mut pty = shell(format!("'{}' deploy > {}", support::BINARY, file.path().display()));
+    assert_eq!(pty.wait_for("Deployment").press("q").end(), 0);
+    assert_eq!(
+        std::fs::read_to_string(&file).unwrap(),
+        support::run("snippet deploy --complete").out
+    );
+
+    let mut pty = shell(format!("cat {} | '{}' -", file.path().display(), support::BINARY));
+    assert_eq!(pty.wait_for("No problems").press("j").wait_for("kind  string").press("q").end(), 0);
+    assert_restored(&pty);
+}

@@ -20,7 +20,8 @@ Examples:
 #[derive(Parser)]
 #[command(name = "fieldguide", version, after_help = EXAMPLES, max_term_width = 100)]
 pub struct Arguments {
-    /// The kind, type or field to open the explorer on, such as deploy.spec.strategy
+    /// A field to open the explorer on, such as deploy.spec.strategy, or a manifest; - is stdin
+    #[arg(value_name = "PATH|FILE")]
     pub path: Option<String>,
     #[command(subcommand)]
     pub command: Option<Command>,

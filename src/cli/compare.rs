@@ -1,16 +1,17 @@
 //! `fieldguide compare`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::json;
 
 use super::output::remark;
-use super::{Answer, Context, Failure};
+use super::{Answer, Context, Failure, loading};
 use crate::query::compare::{self, Difference};
 use crate::query::describe::Facts;
 use crate::report::{self, text};
 use crate::schema::Schema;
-use crate::source::{self, Files};
+use crate::source::{Base, SchemaFile, Source};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,7 +25,7 @@ pub struct Arguments {
 
 /// One side: a source of its own, or an API version of the source that the flags name.
 enum Side<'a> {
-    Source(Box<Schema>),
+    Source(Arc<Schema>),
     Version(&'a str),
 }
 
@@ -34,15 +35,19 @@ fn side<'a>(context: &Context, name: &'a str) -> Result<Side<'a>, Failure> {
     if !is_file && context.schema.kinds().iter().any(|kind| kind.api_version() == name) {
         return Ok(Side::Version(name));
     }
-    let schema = match is_release {
-        true => source::load(Some(name), &[])?,
-        false => source::load_files(
-            context.common.release.as_deref(),
-            &Files::gather(&[PathBuf::from(name)])?,
-        )?,
+    let release = |name: Option<&str>| Base::Release(name.map(Into::into));
+    let (base, files) = match name {
+        "cluster" if !is_file => {
+            let configure = || context.common.cluster.configure(None, false).map(Arc::new);
+            (
+                Base::Cluster(context.source.cluster().cloned().map_or_else(configure, Ok)?),
+                Vec::new(),
+            )
+        }
+        _ if is_release => (release(Some(name)), Vec::new()),
+        _ => (release(context.common.release.as_deref()), vec![SchemaFile::open(Path::new(name))?]),
     };
-    schema.skipped.iter().for_each(|warning| remark("warning", warning));
-    Ok(Side::Source(Box::new(schema)))
+    Ok(Side::Source(loading::load(&Source { base, files })?.schema))
 }
 
 fn differences(

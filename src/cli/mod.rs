@@ -24,9 +24,11 @@ use self::args::{Arguments, Command, Common, OutputFormat};
 use self::failure::Failure;
 use self::output::Output;
 use crate::merge::session::Session;
+use crate::query::manifest::{Manifest, Subject};
 use crate::report::preview::Secrets;
-use crate::schema::{Found, Place, Schema};
+use crate::schema::{Found, Schema};
 use crate::source::{Loaded, Source};
+use crate::value::Input;
 use crate::{clipboard, tty};
 
 /// A screen that the arguments ask for.
@@ -38,16 +40,19 @@ pub enum Interactive {
 /// Where the explorer should open, once it has a schema.
 pub struct Goal {
     path: Option<String>,
+    manifest: Option<Input>,
     api_version: Option<String>,
 }
 
 impl Goal {
-    /// The place, and a note on what else the PATH could have meant.
-    pub fn locate(&self, schema: &Schema) -> Result<(Option<Place>, Option<String>), Failure> {
-        let Some(path) = &self.path else { return Ok((None, None)) };
+    pub fn locate(&self, schema: &Schema) -> Result<Subject, Failure> {
+        if let Some(input) = &self.manifest {
+            return Ok(Subject::Manifest(Manifest::new(schema, input)?));
+        }
+        let Some(path) = &self.path else { return Ok(Subject::Tree(None, None)) };
         let found = find(schema, path, self.api_version.as_deref())?;
         let note = namesakes(&found);
-        Ok((Some(found.place), note))
+        Ok(Subject::Tree(Some(found.place), note))
     }
 }
 
@@ -89,7 +94,9 @@ fn answer(Arguments { path, command, common }: Arguments) -> Result<Answer, Fail
         }
         _ => {}
     }
-    let files = common.schema.iter().chain(command.iter().flat_map(Command::files));
+    let manifest = path.as_ref().map(PathBuf::from).filter(|it| is_manifest(it));
+    let files =
+        common.schema.iter().chain(&manifest).chain(command.iter().flat_map(Command::files));
     if files.filter(|file| is_stdin(file)).count() > 1 {
         return Err(Failure::usage("only one file can be `-`"));
     }
@@ -97,7 +104,8 @@ fn answer(Arguments { path, command, common }: Arguments) -> Result<Answer, Fail
         command.is_none() && common.output == OutputFormat::Text && tty::open().is_ok();
     let source = loading::source(&common, opens_explorer)?;
     if opens_explorer {
-        let goal = Goal { path, api_version: common.api_version };
+        let manifest = manifest.as_deref().map(Input::read).transpose()?;
+        let goal = Goal { path, manifest, api_version: common.api_version };
         return Ok(Answer::Open(Interactive::Explore { source, goal }));
     }
     let Loaded { schema, source, warnings } = loading::load(&source)?;
@@ -112,6 +120,9 @@ fn answer(Arguments { path, command, common }: Arguments) -> Result<Answer, Fail
         Some(Command::Validate(arguments)) => validate::run(&mut context, &arguments),
         Some(Command::Compare(arguments)) => compare::run(&mut context, &arguments),
         Some(Command::Owners(arguments)) => owners::run(&mut context, &arguments),
+        None if manifest.is_some() => {
+            validate::run(&mut context, &validate::Arguments { files: Vec::from_iter(manifest) })
+        }
         Some(Command::HoldClipboard) | None => explain_instead(&mut context, path),
     };
     context.output.flush()?;
@@ -124,6 +135,16 @@ fn explain_instead(context: &mut Context, path: Option<String>) -> Result<Answer
     let cause = "the explorer needs a terminal; give a PATH or a command, or see --help";
     let path = path.ok_or_else(|| Failure::usage(cause))?;
     explain::run(context, &explain::Arguments { path, recursive: false })
+}
+
+/// A PATH wins over a file that only happens to be called `deploy`.
+fn is_manifest(argument: &Path) -> bool {
+    let ending = argument.extension().unwrap_or_default().to_ascii_lowercase();
+    let is_spelled_as_file =
+        argument.components().count() > 1 && argument.exists() && !argument.is_dir();
+    is_stdin(argument)
+        || ["yaml", "yml", "json"].iter().any(|it| ending == *it)
+        || is_spelled_as_file
 }
 
 fn is_stdin(file: &Path) -> bool {

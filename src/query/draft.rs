@@ -53,6 +53,16 @@ impl Draft {
         }
     }
 
+    /// The same marks in another schema, as far as that has their fields.
+    pub fn carried(&self, from: &Schema, to: &Schema) -> Self {
+        let carry = |(found, value): &(Found, Option<Value>)| {
+            let place =
+                to.counterpart(from, &found.place).filter(|it| it.fields == found.place.fields)?;
+            Some((place.into(), value.clone()))
+        };
+        Self { marks: self.marks.iter().filter_map(carry).collect(), ..*self }
+    }
+
     /// The fields of each kind or type as one value, with no header.
     pub fn bodies(&self, schema: &Schema) -> Vec<(Place, Value)> {
         let mut bodies = snippet::documents(schema, &self.fields());

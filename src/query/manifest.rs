@@ -117,3 +117,10 @@ impl Walk<'_> {
         }
     }
 }
+
+/// What the explorer's argument turned out to be.
+pub enum Subject {
+    /// With a note on what else the PATH could have meant.
+    Tree(Option<Place>, Option<String>),
+    Manifest(Manifest),
+}

@@ -17,6 +17,12 @@ pub enum Secrets {
     Shown,
 }
 
+impl Secrets {
+    pub fn toggled(self) -> Self {
+        if self == Self::Shown { Self::Masked } else { Self::Shown }
+    }
+}
+
 pub fn outcome(outcome: Outcome) -> Span {
     let style = if outcome == Outcome::Applied { theme::GOOD } else { theme::BAD };
     span(outcome.name(), style.bold())

@@ -29,6 +29,8 @@ pub struct Schema {
     pub title: String,
     /// Whether the descriptions of `k8s-openapi` were written for these very types.
     pub matches_descriptions: bool,
+    /// The user's files are the whole graph, and no release or cluster is under them.
+    pub is_from_files: bool,
     /// What could not be loaded, and was left out.
     pub skipped: Vec<String>,
     kind_by_type: HashMap<TypeId, usize>,
@@ -42,6 +44,7 @@ impl Schema {
         Self {
             kind_by_type: kinds.map(|(index, kind)| (kind.ty, index)).collect(),
             matches_descriptions: false,
+            is_from_files: false,
             skipped: Vec::new(),
             title,
             graph,

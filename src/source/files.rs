@@ -21,16 +21,6 @@ pub struct Files {
 }
 
 impl Files {
-    /// Reads the files and standard input now. Folders are read when they are loaded.
-    pub fn gather(paths: &[PathBuf]) -> Result<Self, ReadError> {
-        let (folders, named): (Vec<_>, Vec<_>) =
-            paths.iter().cloned().partition(|path| path.is_dir());
-        Ok(Self {
-            named: named.iter().map(|it| Input::read(it)).collect::<Result<_, _>>()?,
-            folders,
-        })
-    }
-
     /// A few words for the header, unless there are no files.
     pub fn title(&self) -> Option<String> {
         let named = self.named.iter().map(|input| Path::new(&input.name));

@@ -96,7 +96,7 @@ impl Source {
 
     fn on_cluster(&self, published: Published, progress: &Progress) -> Result<Loaded, LoadError> {
         let Published { graph, title, warnings } = published;
-        let (schema, _) = with_files(graph, &title, &self.read_files(progress)?)?;
+        let schema = with_files(graph, &title, &self.read_files(progress)?)?;
         Ok(self.loaded(schema, warnings))
     }
 
@@ -130,14 +130,12 @@ pub fn load(release: Option<&str>, inputs: &[Input]) -> Result<Schema, LoadError
 pub fn load_files(release: Option<&str>, files: &Files) -> Result<Schema, LoadError> {
     let (release, base) = bundled::release(release)?;
     let aside = if files.title().is_none() { " (bundled)" } else { "" };
-    let (mut schema, is_replaced) =
-        with_files(base, &format!("Kubernetes {release}{aside}"), files)?;
-    schema.matches_descriptions = !is_replaced && release == descriptions::RELEASE;
+    let mut schema = with_files(base, &format!("Kubernetes {release}{aside}"), files)?;
+    schema.matches_descriptions = !schema.is_from_files && release == descriptions::RELEASE;
     Ok(schema)
 }
 
-/// The schema, and whether the files took the base's place.
-fn with_files(base: Graph, title: &str, files: &Files) -> Result<(Schema, bool), LoadError> {
+fn with_files(base: Graph, title: &str, files: &Files) -> Result<Schema, LoadError> {
     let mut loaded = files::load(base, files)?;
     if loaded.replaces_release || !loaded.graph.has_patch_rules {
         bundled::lend_names(&mut loaded.graph)?;
@@ -149,5 +147,6 @@ fn with_files(base: Graph, title: &str, files: &Files) -> Result<(Schema, bool),
     };
     let mut schema = Schema::new(loaded.graph, title);
     schema.skipped = loaded.skipped.iter().map(ToString::to_string).collect();
-    Ok((schema, loaded.replaces_release))
+    schema.is_from_files = loaded.replaces_release;
+    Ok(schema)
 }

@@ -1,6 +1,6 @@
 //! What screens are told, and what they ask for in return.
 
-use std::rc::Rc;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use ratatui::layout::Position;
@@ -10,12 +10,14 @@ use super::errand::{Errand, Reply};
 use crate::merge::remote::{Draft, Question};
 use crate::merge::session::{Session, Sheet, Side};
 use crate::merge::story::Story;
+use crate::query::compare::Difference;
 use crate::query::search::Index;
 use crate::report::preview::Secrets;
-use crate::schema::{Place, Schema};
+use crate::report::text::Line;
+use crate::schema::{Place, Schema, TypeId};
 use crate::source::Source;
 use crate::source::cluster::Cluster;
-use crate::value::{Input, ReadError};
+use crate::value::{Input, ReadError, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Motion {
@@ -33,6 +35,8 @@ pub enum Motion {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Command {
     Quit,
+    /// Quits, and prints nothing even if stdout is redirected.
+    Abort,
     Suspend,
     Help,
     Leave,
@@ -75,6 +79,18 @@ pub enum Command {
     AskServer,
     Warnings,
     Reload,
+    Mark,
+    SetValue,
+    Complete,
+    Comments,
+    ClearMarks,
+    Save,
+    Print,
+    Preview,
+    UsedBy,
+    SwitchSource,
+    Compare,
+    ThisKind,
 }
 
 #[derive(Debug, Clone)]
@@ -92,6 +108,45 @@ pub enum Action {
     /// The source has another schema now.
     Swap(Arc<Schema>),
     Replied(Reply),
+    SetValue(Value),
+    TypedValue(String),
+    Save {
+        file: PathBuf,
+        replaces: bool,
+    },
+    SwitchTo(Other),
+    CompareWith(Other, Arc<Schema>, Option<Place>),
+}
+
+/// Something to switch to, or to compare with.
+#[derive(Debug, Clone, Copy)]
+pub enum Other {
+    /// The source that the flags named.
+    Origin,
+    Release(&'static str),
+    /// Another version of the selected kind.
+    Version(TypeId),
+}
+
+pub struct Choices {
+    pub title: String,
+    pub options: Vec<(Line, Action)>,
+}
+
+/// A request for a line of text.
+pub struct Request {
+    pub title: String,
+    pub text: String,
+    /// What was wrong with the last answer.
+    pub complaint: Option<String>,
+    pub answer: fn(String) -> Action,
+}
+
+pub struct Comparison {
+    pub title: String,
+    /// The old side, and the new.
+    pub sides: [Arc<Schema>; 2],
+    pub differences: Vec<Difference>,
 }
 
 /// Text for the clipboard.
@@ -112,7 +167,16 @@ pub enum Effect {
     LeaveAt(Place),
     /// Opens another tree on top, from which Esc comes back.
     Visit(Arc<Schema>, Place),
-    Search(Arc<Schema>, Rc<Index>),
+    /// With the kind that the search can be limited to.
+    Search(Arc<Schema>, Arc<Index>, Option<TypeId>),
+    Offer(Choices),
+    Prompt(Request),
+    /// Closes a menu or a prompt, and tells the screen below.
+    Answer(Action),
+    OfferComparisons(Arc<Schema>, Option<Place>),
+    Compare(Comparison),
+    /// Opens the merge screen on top.
+    Preview(Box<Session>),
     Samples,
     Play(Arc<Schema>, Story),
     OfferCopies(Vec<Clip>),
@@ -130,6 +194,14 @@ pub enum Effect {
 #[derive(Debug)]
 pub enum Job {
     Quit,
+    Abort,
+    /// Quits, and prints this.
+    Print(String),
+    Save {
+        file: PathBuf,
+        text: String,
+        replaces: bool,
+    },
     Suspend,
     Copy(Clip),
     Edit(Side, Sheet),

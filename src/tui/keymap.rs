@@ -13,16 +13,26 @@ pub enum Scope {
     Search,
     Merge,
     Picker,
+    Manifest,
+    Prompt,
     Menu,
 }
 
 impl Scope {
-    pub const ALL: [Self; 6] =
-        [Self::Tree, Self::Search, Self::Merge, Self::Picker, Self::Menu, Self::Anywhere];
+    pub const ALL: [Self; 8] = [
+        Self::Tree,
+        Self::Search,
+        Self::Merge,
+        Self::Manifest,
+        Self::Picker,
+        Self::Menu,
+        Self::Prompt,
+        Self::Anywhere,
+    ];
 
     /// Whether letters are text here.
     pub fn takes_text(self) -> bool {
-        matches!(self, Self::Search | Self::Picker)
+        matches!(self, Self::Search | Self::Picker | Self::Prompt)
     }
 
     pub fn title(self) -> &'static str {
@@ -32,7 +42,9 @@ impl Scope {
             Self::Search => "Search",
             Self::Merge => "The merge screen",
             Self::Picker => "Live objects",
-            Self::Menu => "Menus",
+            Self::Manifest => "A manifest",
+            Self::Menu => "Menus and lists",
+            Self::Prompt => "Prompts",
         }
     }
 }
@@ -55,7 +67,7 @@ pub static BINDINGS: &[Binding] = &[
     bind(Scope::Tree, "← h", Close, "close, or go to the parent"),
     bind(Scope::Tree, "Enter", Choose, "open or close"),
     bind(Scope::Tree, "/", Search, "search kinds, types and fields"),
-    bind(Scope::Tree, "y", Copy, "copy a YAML snippet"),
+    bind(Scope::Tree, "y", Copy, "copy a YAML snippet of the selection, or the marks"),
     bind(Scope::Tree, "Y", CopyOther, "copy as a path, JSONPath, command or description"),
     bind(Scope::Tree, "m", Merge, "merge: a list's worked example, else the samples"),
     bind(Scope::Tree, "M", Samples, "merge: the samples"),
@@ -66,18 +78,30 @@ pub static BINDINGS: &[Binding] = &[
     bind(Scope::Tree, "]", Forward, "forward again"),
     bind(Scope::Tree, "v", NextVersion, "the kind's next API version, in place"),
     bind(Scope::Tree, "t", SwitchView, "switch between kinds and all named types"),
+    bind(Scope::Tree, "u", UsedBy, "the fields and kinds that use the type"),
+    bind(Scope::Tree, "r", SwitchSource, "switch release or source, in place"),
+    bind(Scope::Tree, "c", Compare, "compare with another release, source or version"),
+    bind(Scope::Tree, "Space", Mark, "mark the field for the snippet, or unmark it"),
+    bind(Scope::Tree, "=", SetValue, "mark the field, and give it a value"),
+    bind(Scope::Tree, "C", Complete, "snippet: a whole manifest, or only the marks"),
+    bind(Scope::Tree, "#", Comments, "snippet: with descriptions as comments, or without"),
+    bind(Scope::Tree, "w", Save, "snippet: save it to a file"),
+    bind(Scope::Tree, "S", Preview, "snippet: send it to the merge screen as the change"),
+    bind(Scope::Tree, "p", Print, "snippet: quit, and print it"),
+    bind(Scope::Tree, "x", ClearMarks, "snippet: clear the marks"),
     bind(Scope::Tree, "Tab", NextPane, "switch between the tree and the details"),
-    bind(Scope::Tree, "J", ScrollDetailDown, "scroll the details down"),
-    bind(Scope::Tree, "K", ScrollDetailUp, "scroll the details up"),
+    bind(Scope::Tree, "J", ScrollDetailDown, "scroll the snippet, or else the details, down"),
+    bind(Scope::Tree, "K", ScrollDetailUp, "scroll them up"),
 
     bind(Scope::Search, "↓ Ctrl-n", Move(Down), "next hit"),
     bind(Scope::Search, "↑ Ctrl-p", Move(Up), "previous hit"),
     bind(Scope::Search, "Enter", Choose, "reveal the hit in the tree"),
     bind(Scope::Search, "Tab", OtherPlaces, "the other places of the field, and back"),
+    bind(Scope::Search, "Ctrl-t", ThisKind, "only the kind that was selected, or all"),
     bind(Scope::Search, "PgDn", ScrollDetailDown, "scroll the details down"),
     bind(Scope::Search, "PgUp", ScrollDetailUp, "scroll the details up"),
     bind(Scope::Search, "Esc", Leave, "back to where you were"),
-    bind(Scope::Search, "Ctrl-c", Quit, "quit"),
+    bind(Scope::Search, "Ctrl-c", Abort, "quit"),
 
     bind(Scope::Merge, "f", Force, "force conflicts, or stop forcing"),
     bind(Scope::Merge, "a", NextMode, "send the change as the next mode"),
@@ -107,7 +131,17 @@ pub static BINDINGS: &[Binding] = &[
     bind(Scope::Picker, "Enter", Choose, "open the merge screen on it"),
     bind(Scope::Picker, "Tab", AllNamespaces, "all namespaces, and back"),
     bind(Scope::Picker, "Esc", Leave, "back to where you were"),
-    bind(Scope::Picker, "Ctrl-c", Quit, "quit"),
+    bind(Scope::Picker, "Ctrl-c", Abort, "quit"),
+
+    bind(Scope::Manifest, "n", NextChange, "next problem"),
+    bind(Scope::Manifest, "N", PreviousChange, "previous problem"),
+    bind(Scope::Manifest, "Enter", Choose, "go to the line's field in the tree"),
+    bind(Scope::Manifest, "Tab", NextPane, "switch between the file and the details"),
+    bind(Scope::Manifest, "s", Secrets, "show or mask a Secret's values"),
+
+    bind(Scope::Prompt, "Enter", Choose, "done"),
+    bind(Scope::Prompt, "Esc", Leave, "cancel"),
+    bind(Scope::Prompt, "Ctrl-c", Abort, "quit"),
 
     bind(Scope::Menu, "Enter → l", Choose, "choose"),
     bind(Scope::Menu, "s", ShowText, "show what would be copied, to select it by hand"),
@@ -124,7 +158,8 @@ pub static BINDINGS: &[Binding] = &[
     bind(Scope::Anywhere, "!", Warnings, "the warnings from loading the source"),
     bind(Scope::Anywhere, "?", Help, "help"),
     bind(Scope::Anywhere, "Ctrl-z", Suspend, "suspend"),
-    bind(Scope::Anywhere, "q Ctrl-c", Quit, "quit"),
+    bind(Scope::Anywhere, "q", Quit, "quit, and print the snippet if stdout is redirected"),
+    bind(Scope::Anywhere, "Ctrl-c", Abort, "quit"),
 ];
 
 /// The key's name in the table.
@@ -134,6 +169,7 @@ fn name(key: KeyEvent) -> Option<String> {
         KeyCode::Char(c) if key.modifiers.contains(KeyModifiers::CONTROL) => {
             return Some(format!("Ctrl-{c}"));
         }
+        KeyCode::Char(' ') => "Space",
         KeyCode::Char(c) => return Some(c.into()),
         KeyCode::Up => "↑",
         KeyCode::Down => "↓",

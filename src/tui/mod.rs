@@ -13,7 +13,8 @@ mod terminal;
 mod tests;
 mod widgets;
 
-use std::io;
+use std::fs::File;
+use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 
 use crossterm::event::Event;
@@ -27,22 +28,26 @@ use self::opening::Opening;
 use self::terminal::Terminal;
 use crate::clipboard::{self, Route};
 use crate::merge::session::{Session, Side};
+use crate::query::manifest::Subject;
 use crate::report::preview::Secrets;
-use crate::schema::{Place, Schema};
+use crate::schema::Schema;
 use crate::source::{LoadError, Loaded, Source};
 
-/// Opens the tree, at the place that `locate` finds and with its note. It ends with an error if
-/// there is nothing to open.
+/// Opens the explorer on what `locate` finds. It ends with an error if there is nothing to open.
 pub fn explore<E: From<io::Error> + From<LoadError>>(
     source: Source,
-    locate: impl Fn(&Schema) -> Result<(Option<Place>, Option<String>), E>,
+    locate: impl Fn(&Schema) -> Result<Subject, E>,
 ) -> Result<(), E> {
     let mut jobs = Jobs::start()?;
     jobs.load(source)?;
     let Some(opening) = opening::wait(&jobs, locate)? else { return Ok(()) };
-    let Opening { terminal, loaded, is_provisional, located: (place, note), typed } = opening;
-    let mut app = App::new(loaded, place);
-    app.carry_out(note.map_or(Effect::None, Effect::Say));
+    let Opening { terminal, loaded, is_provisional, located, typed } = opening;
+    let mut app =
+        App::new(loaded, if let Subject::Tree(place, _) = &located { place.clone() } else { None });
+    match located {
+        Subject::Tree(_, note) => drop(app.carry_out(note.map_or(Effect::None, Effect::Say))),
+        Subject::Manifest(manifest) => app.open_manifest(manifest),
+    }
     if is_provisional {
         app.expect_source();
     }
@@ -72,6 +77,9 @@ fn enter(jobs: &Jobs) -> io::Result<Terminal> {
     Terminal::enter().inspect(|_| jobs.read_on())
 }
 
+/// The loop ends with the text to print, if there is any.
+type Flow = ControlFlow<Option<String>>;
+
 struct Loop {
     app: App,
     jobs: Jobs,
@@ -85,10 +93,11 @@ impl Loop {
             self.terminal.draw(&mut self.app)?;
             flow = self.receive(self.jobs.next())?;
         }
-        Ok(())
+        drop(self.terminal);
+        flow.break_value().flatten().map_or(Ok(()), |text| io::stdout().write_all(text.as_bytes()))
     }
 
-    fn receive(&mut self, message: Message) -> io::Result<ControlFlow<()>> {
+    fn receive(&mut self, message: Message) -> io::Result<Flow> {
         match message {
             Message::Input(events) => {
                 let flow = self.handle(events?)?;
@@ -109,25 +118,33 @@ impl Loop {
                 let job = self.app.deliver(reply);
                 return self.start(job);
             }
-            Message::Terminated => return Ok(ControlFlow::Break(())),
+            Message::Terminated => return Ok(ControlFlow::Break(None)),
         }
         Ok(ControlFlow::Continue(()))
     }
 
-    fn handle(&mut self, events: Vec<Event>) -> io::Result<ControlFlow<()>> {
+    fn handle(&mut self, events: Vec<Event>) -> io::Result<Flow> {
         for event in events {
             let job = self.app.handle(event);
-            if self.start(job)?.is_break() {
-                return Ok(ControlFlow::Break(()));
+            if let end @ ControlFlow::Break(_) = self.start(job)? {
+                return Ok(end);
             }
         }
         Ok(ControlFlow::Continue(()))
     }
 
-    fn start(&mut self, job: Option<Job>) -> io::Result<ControlFlow<()>> {
+    fn start(&mut self, job: Option<Job>) -> io::Result<Flow> {
         let Self { app, jobs, terminal } = self;
         match job {
-            Some(Job::Quit) => return Ok(ControlFlow::Break(())),
+            Some(Job::Quit) if !io::stdout().is_terminal() => {
+                return Ok(ControlFlow::Break(app.snippet()));
+            }
+            Some(Job::Quit | Job::Abort) => return Ok(ControlFlow::Break(None)),
+            Some(Job::Print(text)) => return Ok(ControlFlow::Break(Some(text))),
+            Some(Job::Save { file, text, replaces }) => {
+                let opened = if replaces { File::create(&file) } else { File::create_new(&file) };
+                app.saved(file, opened.and_then(|mut it| it.write_all(text.as_bytes())));
+            }
             Some(Job::Copy(clip)) => jobs.copy(clip),
             Some(Job::Suspend) => terminal.step_aside(jobs::suspend)?,
             Some(Job::Edit(side, sheet)) => {

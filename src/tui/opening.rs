@@ -80,8 +80,8 @@ fn gives_up(typed: &[Event]) -> bool {
     let keys = typed.iter().filter_map(Event::as_key_event);
     keys.filter(|key| key.kind != KeyEventKind::Release).any(|key| {
         let command = keymap::command(scope, key);
-        let is_end =
-            command == Some(Command::Quit) || key.code == KeyCode::Esc && scope == Scope::Tree;
+        let is_end = matches!(command, Some(Command::Quit | Command::Abort))
+            || key.code == KeyCode::Esc && scope == Scope::Tree;
         match command {
             Some(Command::Search) => scope = Scope::Search,
             Some(Command::Choose | Command::Leave) => scope = Scope::Tree,

@@ -9,7 +9,9 @@ use ratatui::backend::TestBackend;
 use super::app::App;
 use super::keymap::{BINDINGS, Scope};
 use crate::merge::story::samples_schema;
+use crate::query::manifest::Manifest;
 use crate::source::{Base, Loaded, Source};
+use crate::value::Input;
 
 const SIZES: [(u16, u16); 2] = [(80, 24), (160, 50)];
 
@@ -64,6 +66,8 @@ fn snapshots() {
         ("samples", "trail", "m"),
         ("conflict", "trail", "m\r"),
         ("example", "trail.spec.stops", "m"),
+        ("snippet", "trail.spec.stops.minutes", "=45\rC"),
+        ("compare", "trail", "c\r"),
         ("modes", "trail.spec.stops", "mA"),
     ];
     for ((name, path, keys), size) in
@@ -140,7 +144,8 @@ fn the_workbench_switches_accepts_and_leads_to_the_tree() {
 
 #[test]
 fn random_keys_clicks_and_sizes_break_nothing() {
-    let keys: Vec<_> = "jjjkllhh\r\r\t\u{1b}\u{1b}/mMyY?dvt[]fabAicuznNsgGJKré漢".chars().collect();
+    let keys: Vec<_> =
+        "jjjkllhh\r\r\t\u{1b}\u{1b}/mMyY? =C#xSucdvt[]fabAicuznNsgGJKré漢".chars().collect();
     for seed in 0..6 {
         let (mut user, mut rng) =
             (User::at("pod.spec.containers", SIZES[0]), SmallRng::seed_from_u64(seed));
@@ -177,4 +182,66 @@ fn the_manual_lists_the_keys_of_the_table() {
         std::fs::write(file, &page).unwrap();
     }
     assert_eq!(std::fs::read_to_string(file).unwrap(), page);
+}
+
+#[test]
+fn a_value_is_checked_or_chosen_and_the_snippet_goes_to_the_merge_screen() {
+    let mut user = User::at("trail.spec.stops.minutes", SIZES[1]);
+    assert!(user.press("=99\r").contains("must be at most 90"));
+    user.send(Event::Key(KeyCode::Backspace.into()));
+    assert!(user.press("\r").contains("minutes: 9 "));
+    user.send(Event::Paste("trail.spec.grade".into()));
+    let both = user.press("\r=jj\r");
+    assert!(
+        both.contains("grade: steep") && both.contains("minutes: 9 ") && both.contains("grade ●"),
+        "{both}"
+    );
+    assert!(
+        user.press("S").contains("Trail default/example, server-side apply by kubectl: applied")
+    );
+    assert!(!user.press("\u{1b}x").contains("Snippet"));
+}
+
+#[test]
+fn used_by_and_a_limited_search_are_jumps() {
+    let mut user = User::at("Toleration", SIZES[1]);
+    let menu = user.press("u");
+    assert!(
+        menu.contains("PodSpec.tolerations") && menu.contains("Job.spec.template.spec.tolerations"),
+        "{menu}"
+    );
+    assert!(user.press("G\r/image").contains("Pod.spec.containers.image"));
+    user.send(Event::Key(KeyEvent::new(KeyCode::Char('t'), KeyModifiers::CONTROL)));
+    assert!(!user.press("").contains("Pod.spec.containers.image"));
+}
+
+#[test]
+fn a_manifest_is_explained_line_by_line() {
+    let text = "\
+apiVersion: fieldguide.example/v1
+kind: Trail
+metadata:
+  name: ridge
+  managedFields:
+  - {manager: north, operation: Apply, apiVersion: v1, fieldsType: FieldsV1, fieldsV1: {'f:spec': {'f:grade': {}}}}
+spec:
+  grade: flat
+  stpos: []
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: gate}
+stringData:
+  code: |
+    hunter2
+";
+    for size in SIZES {
+        let mut user = User::at("", size);
+        user.app.open_manifest(
+            Manifest::new(&samples_schema(), &Input::new("ridge.yaml", text)).unwrap(),
+        );
+        insta::assert_snapshot!(format!("manifest-{}x{}", size.0, size.1), user.press(""));
+        assert!(user.press("n").contains("did you mean `stops`?"));
+        assert!(!user.press("G").contains("hunter2") && user.press("s").contains("hunter2"));
+    }
 }

@@ -46,7 +46,10 @@ impl Outline {
         if !matches!(start.data, EventData::MappingStart { .. } | EventData::SequenceStart { .. }) {
             return Some(());
         }
-        while depth <= MAX_DEPTH {
+        if depth > MAX_DEPTH {
+            return None;
+        }
+        loop {
             let mut event = events.next().ok()?;
             let mut child =
                 Self::leaf(self.children.len().to_string(), shift(position(event.start_mark)));
@@ -69,7 +72,6 @@ impl Outline {
             self.children.push(child);
             complete?;
         }
-        None
     }
 
     /// The deepest part of `path` (map keys and list indices) that the text spells out. Of a

@@ -9,7 +9,7 @@ use crate::fieldpath::{Path, Step, within};
 use crate::merge::{Problem, typed};
 use crate::schema::model::Scalar;
 use crate::schema::{Node, measured, short_name};
-use crate::value::{self, Object, Value};
+use crate::value::{self, Object, Value, write};
 
 pub struct GoTypes<'d> {
     /// The kind's name, with which the table's paths start.
@@ -141,7 +141,7 @@ impl GoTypes<'_> {
     fn quantity(&mut self, value: &mut Value, precision: Precision, path: &[Step]) {
         match canonical_quantity(value, precision, path) {
             Ok(canonical) => {
-                if *value != canonical && value.to_string() != canonical {
+                if value.as_str().map_or_else(|| write::json(value), Into::into) != canonical {
                     self.found.respelled.push(path[..path.len().saturating_sub(1)].to_vec());
                 }
                 *value = canonical.into();

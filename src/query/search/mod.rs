@@ -83,7 +83,7 @@ impl Index {
             best.retain(|it| self.entries[it.entry].field != self.entries[entry].field);
             best.insert(0, Scored { score: i32::MAX, entry });
         }
-        Ok(best.into_iter().take(limit).map(|it| self.hit(schema, &query, it.entry)).collect())
+        Ok(best.into_iter().take(limit).map(|it| self.hit(&query, it.entry)).collect())
     }
 
     /// A pasted path or error line, as the words to search for and the entry that it names.
@@ -121,7 +121,7 @@ impl Index {
         }
         best.sort_unstable_by_key(rank);
         for scored in best.iter_mut().take(SECOND_LOOK) {
-            let hit = self.hit(schema, query, scored.entry);
+            let hit = self.hit(query, scored.entry);
             let Some(excerpt) = hit.excerpt(schema, 10).map(|it| it.to_lowercase()) else {
                 continue;
             };
@@ -152,13 +152,10 @@ impl Index {
         let query = Query::new(self, schema, text, word::split(text));
         let mut entries: Vec<_> = self.places_of(hit.entry).collect();
         entries.sort_by_key(|&entry| (entry != hit.entry, Reverse(self.entries[entry].prior)));
-        entries
-            .into_iter()
-            .map(|entry| Hit { elsewhere: 0, ..self.hit(schema, &query, entry) })
-            .collect()
+        entries.into_iter().map(|entry| Hit { elsewhere: 0, ..self.hit(&query, entry) }).collect()
     }
 
-    fn hit(&self, schema: &Schema, query: &Query, entry: usize) -> Hit {
+    fn hit(&self, query: &Query, entry: usize) -> Hit {
         let mut names: Vec<_> =
             self.trail(entry).map(|it| self.entries[it].name as usize).collect();
         names.reverse();

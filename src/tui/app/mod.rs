@@ -1,7 +1,10 @@
 //! The stack of screens, between a header and a footer. It knows no terminal.
 
+mod choosing;
 mod sourcing;
 
+use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crossterm::event::{
@@ -13,11 +16,15 @@ use tui_input::InputRequest;
 use tui_input::backend::crossterm::to_input_request;
 
 use self::sourcing::Sourcing;
-use super::action::{Action, Clip, Command, Effect, Job};
+use super::action::{Action, Choices, Clip, Command, Effect, Job};
 use super::keymap::{self, Scope};
-use super::screens::{CopyMenu, Explore, Help, PlainText, Samples, Screen, Search, Workbench};
+use super::screens::{
+    Compare, CopyMenu, Explore, Help, ManifestView, Menu, PlainText, Prompt, Samples, Screen,
+    Search, Workbench,
+};
 use crate::clipboard::Route;
 use crate::merge::session::Session;
+use crate::query::manifest::Manifest;
 use crate::report::preview::Secrets;
 use crate::report::text::{self, Line, span};
 use crate::report::theme;
@@ -44,6 +51,14 @@ impl App {
 
     pub fn open_workbench(&mut self, session: Session, secrets: Secrets, all_modes: bool) {
         self.open(Workbench::new(session, secrets, all_modes));
+    }
+
+    pub fn open_manifest(&mut self, manifest: Manifest) {
+        self.open(ManifestView::new(Arc::clone(&self.source.loaded.schema), manifest));
+    }
+
+    pub fn snippet(&self) -> Option<String> {
+        self.top().snippet()
     }
 
     fn open(&mut self, screen: impl Screen + 'static) {
@@ -80,6 +95,9 @@ impl App {
                 None => return None,
             },
             Event::Paste(text) => {
+                if scope == Scope::Tree {
+                    self.act(Action::Do(Command::Search));
+                }
                 let letters = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
                 letters.for_each(|c| drop(self.act(Action::Type(InputRequest::InsertChar(c)))));
                 return None;
@@ -102,6 +120,10 @@ impl App {
         let scope = self.top().scope();
         let effect = match action {
             Action::Do(Command::Quit) => Effect::Run(Job::Quit),
+            Action::Do(Command::Abort) => Effect::Run(Job::Abort),
+            Action::Do(Command::SwitchSource) => self.offer_sources(),
+            Action::SwitchTo(other) => self.switch_to(other),
+            Action::CompareWith(other, schema, place) => self.compare_with(other, schema, place),
             Action::Do(Command::Suspend) => Effect::Run(Job::Suspend),
             Action::Do(Command::Help) if scope == Scope::Anywhere => Effect::Leave,
             Action::Do(Command::Help) => {
@@ -138,7 +160,15 @@ impl App {
                 return self.act(Action::Reveal(place));
             }
             Effect::Visit(schema, place) => self.open(Explore::new(schema, Some(place), true)),
-            Effect::Search(schema, index) => self.open(Search::new(schema, index)),
+            Effect::Search(schema, index, kind) => self.open(Search::new(schema, index, kind)),
+            Effect::Offer(choices) => self.open(Menu::new(choices)),
+            Effect::Prompt(request) => self.open(Prompt::new(request)),
+            Effect::Answer(action) => return self.act(action),
+            Effect::OfferComparisons(schema, place) => {
+                return self.carry_out(self.offer_comparisons(&schema, place.as_ref()));
+            }
+            Effect::Compare(comparison) => self.open(Compare::new(comparison)),
+            Effect::Preview(session) => self.open_workbench(*session, Secrets::Shown, false),
             Effect::Samples => {
                 let below = self.screens.len().saturating_sub(2);
                 match self.screens[below].name() == Samples::NAME {
@@ -181,6 +211,24 @@ impl App {
         });
     }
 
+    pub fn saved(&mut self, file: PathBuf, outcome: io::Result<()>) {
+        let name = file.display().to_string();
+        match outcome {
+            Ok(()) => self.status = Some(format!("Saved as {name}.")),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                let options = vec![
+                    (
+                        text::line("Keep it, and choose another name", theme::PLAIN),
+                        Action::Do(Command::Save),
+                    ),
+                    (text::line("Replace it", theme::PLAIN), Action::Save { file, replaces: true }),
+                ];
+                self.open(Menu::new(Choices { title: format!("{name} exists"), options }));
+            }
+            Err(error) => self.status = Some(format!("Not saved as {name}: {error}")),
+        }
+    }
+
     pub fn draw(&mut self, frame: &mut Frame) {
         let rows = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)];
         let [header, body, footer] = Layout::vertical(rows).areas(frame.area());
@@ -219,8 +267,8 @@ impl App {
             let key = span(format!(" {}", keymap::key(scope, command)), theme::HEADING);
             vec![key, span(format!(" {label} "), theme::PLAIN)].into()
         };
-        let help =
-            matches!(scope, Scope::Tree | Scope::Merge).then(|| hint((Command::Help, "help")));
+        let help = matches!(scope, Scope::Tree | Scope::Merge | Scope::Manifest)
+            .then(|| hint((Command::Help, "help")));
         let room = width.saturating_sub(help.as_ref().map_or(0, Line::width));
         let mut line = Line::default();
         let cancel = self.can_cancel().then_some((Command::Leave, "cancel loading"));

@@ -18,6 +18,10 @@ const NO_CLUSTER: &str = "That needs a cluster: start fieldguide with --cluster.
 
 pub struct Sourcing {
     pub loaded: Loaded,
+    /// The source that the flags named, as it was last loaded.
+    pub origin: Loaded,
+    /// The user has switched from that to a release.
+    pub is_away: bool,
     /// How far the running load has come.
     activity: Option<String>,
     /// The tree still shows an earlier schema.
@@ -26,7 +30,7 @@ pub struct Sourcing {
 
 impl Sourcing {
     pub fn new(loaded: Loaded) -> Self {
-        Self { loaded, activity: None, is_swap_due: false }
+        Self { origin: loaded.clone(), loaded, is_away: false, activity: None, is_swap_due: false }
     }
 
     /// For the header: the running load, or else that there are warnings.
@@ -81,6 +85,9 @@ impl App {
     }
 
     fn adopt(&mut self, loaded: Loaded) {
+        if !self.source.is_away {
+            self.source.origin = loaded.clone();
+        }
         (self.source.loaded, self.source.is_swap_due) = (loaded, true);
         self.mention_warnings();
         self.swap_if_due();

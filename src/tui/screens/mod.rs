@@ -1,10 +1,14 @@
 //! The screens. Each owns its state, takes an action and returns an effect. None knows another.
 
+mod compare;
 mod copy_menu;
 mod explore;
 mod help;
+mod manifest;
+mod menu;
 mod picker;
 mod plain_text;
+mod prompt;
 mod samples;
 mod search;
 mod server_answer;
@@ -14,11 +18,15 @@ mod workbench;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
+pub use compare::Compare;
 pub use copy_menu::CopyMenu;
 pub use explore::Explore;
 pub use help::Help;
+pub use manifest::ManifestView;
+pub use menu::Menu;
 pub use picker::Picker;
 pub use plain_text::PlainText;
+pub use prompt::Prompt;
 pub use samples::Samples;
 pub use search::Search;
 pub use server_answer::ServerAnswer;
@@ -42,6 +50,11 @@ pub trait Screen {
 
     /// What the header says. Without it, the screen below has the word.
     fn subject(&self) -> Option<String> {
+        None
+    }
+
+    /// What to print on the way out, if stdout is redirected.
+    fn snippet(&self) -> Option<String> {
         None
     }
 

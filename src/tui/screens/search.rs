@@ -1,6 +1,5 @@
 //! Search as you type.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use ratatui::Frame;
@@ -11,18 +10,24 @@ use super::Screen;
 use crate::query::search::{Hit, Index};
 use crate::report::text::{self, Line, span};
 use crate::report::{field, theme};
-use crate::schema::Schema;
+use crate::schema::{Schema, TypeId};
 use crate::tui::action::{Action, Command, Effect, Motion};
 use crate::tui::keymap::Scope;
 use crate::tui::widgets::{self, Cursor, Detail};
 
 const MAX_HITS: usize = 200;
-const PROMPT: &str = "/ ";
+const ADVICE: &str = "Type a name, a few words or a path (`liveness`, `pvc storageclass`), or paste an error line. \
+                      Filters: `is:atomic`, `is:set`, `is:map`, `is:required`, `is:deprecated`, `is:differs`, \
+                      `type:Probe`, `since:1.33`.";
 
 pub struct Search {
     schema: Arc<Schema>,
-    index: Rc<Index>,
+    index: Arc<Index>,
     input: Input,
+    /// The kind that was selected, and whether only that is searched.
+    kind: Option<TypeId>,
+    is_limited: bool,
+    complaint: Option<String>,
     /// The query that `hits` answers. Keys that arrive together cost one search.
     searched: String,
     hits: Vec<Hit>,
@@ -33,11 +38,16 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn new(schema: Arc<Schema>, index: Rc<Index>) -> Self {
+    pub fn new(schema: Arc<Schema>, index: Arc<Index>, kind: Option<TypeId>) -> Self {
+        let ahead = (Arc::clone(&schema), Arc::clone(&index));
+        std::thread::spawn(move || ahead.1.warm_up(&ahead.0));
         Self {
             schema,
             index,
             input: Input::default(),
+            kind,
+            is_limited: false,
+            complaint: None,
             searched: String::new(),
             hits: Vec::new(),
             cursor: Cursor::default(),
@@ -46,13 +56,21 @@ impl Search {
         }
     }
 
+    fn within(&self) -> Option<TypeId> {
+        self.kind.filter(|_| self.is_limited)
+    }
+
     fn catch_up(&mut self) {
         if self.searched != self.input.value() {
-            self.searched = self.input.value().into();
-            self.hits =
-                self.index.search(&self.schema, &self.searched, None, MAX_HITS).unwrap_or_default();
-            (self.cursor.selected, self.all_hits) = (0, None);
+            self.search();
         }
+    }
+
+    fn search(&mut self) {
+        self.searched = self.input.value().into();
+        let found = self.index.search(&self.schema, &self.searched, self.within(), MAX_HITS);
+        self.complaint = found.as_ref().err().map(ToString::to_string);
+        (self.hits, self.cursor.selected, self.all_hits) = (found.unwrap_or_default(), 0, None);
     }
 
     fn hit(&self) -> Option<&Hit> {
@@ -89,7 +107,13 @@ impl Search {
         };
         let aside = text::clip(text::line(format!(" {aside}"), theme::FAINT), width / 3);
         let room = width.saturating_sub(aside.width());
-        [text::cell(field::hit(&self.schema, hit, room), room), aside.spans].concat().into()
+        let mut path = field::hit(&self.schema, hit, room);
+        path.extend(
+            hit.why(&self.schema)
+                .filter(|_| path.width() + 12 < room)
+                .map(|it| span(format!("  {it}"), theme::FAINT)),
+        );
+        [text::cell(path, room), aside.spans].concat().into()
     }
 
     fn draw_prompt(&self, frame: &mut Frame, area: Rect) {
@@ -99,18 +123,17 @@ impl Search {
             (MAX_HITS, None) => format!("best {MAX_HITS}"),
             (hits, None) => text::count(hits, "hit"),
         };
-        let room = usize::from(area.width).saturating_sub(PROMPT.len() + tally.len() + 1);
-        let scrolled = self.input.visual_scroll(room.saturating_sub(1));
-        let typed: String = self.input.value().chars().skip(scrolled).collect();
-        let prompt = vec![span(PROMPT, theme::HEADING)];
-        let line = [
-            prompt,
-            text::cell(span(typed, theme::STRONG), room + 1),
-            vec![span(tally, theme::FAINT)],
+        let kind = self.within().map(|root| format!("in {} ", self.schema.root_name(root)));
+        let prompt = text::line(format!("{}/ ", kind.unwrap_or_default()), theme::HEADING);
+        let widths = [
+            Constraint::Length(prompt.width() as u16),
+            Constraint::Fill(1),
+            Constraint::Length(tally.len() as u16),
         ];
-        widgets::lines(frame, area, [line.concat().into()]);
-        let column = PROMPT.len() + self.input.visual_cursor().saturating_sub(scrolled).min(room);
-        frame.set_cursor_position((area.x.saturating_add(column as u16), area.y));
+        let [left, typed, right] = Layout::horizontal(widths).areas(area);
+        widgets::lines(frame, left, [prompt]);
+        widgets::lines(frame, right, [text::line(tally, theme::FAINT)]);
+        widgets::input(frame, typed, &self.input);
     }
 }
 
@@ -131,6 +154,10 @@ impl Screen for Search {
         self.catch_up();
         match action {
             Action::Do(Command::Move(motion)) => self.cursor.go(motion, self.hits.len()),
+            Action::Do(Command::ThisKind) => {
+                self.is_limited ^= true;
+                self.search();
+            }
             Action::Do(Command::Choose) => return self.choose(),
             Action::Do(Command::OtherPlaces) => return self.toggle_places(),
             Action::Do(Command::Leave) if self.all_hits.is_some() => return self.toggle_places(),
@@ -163,12 +190,20 @@ impl Screen for Search {
         });
         self.cursor = cursor;
         if let Some(hit) = self.hits.get(self.cursor.selected) {
-            return self.detail.draw(frame, detail, &self.schema, &hit.place);
+            let label = || span("MATCH    ", theme::HEADING);
+            let why = hit.why(&self.schema).map(|it| {
+                text::wrap(label(), &it, theme::RULE, widgets::inside(detail).width.into())
+            });
+            return self.detail.draw_between(
+                frame,
+                detail,
+                (&self.schema, &hit.place),
+                [why.unwrap_or_default(), Vec::new()],
+            );
         }
-        let advice = match self.searched.trim() {
-            "" => {
-                "Type a name, a few words or a path: `liveness`, `pvc storageclass`, `deploy.spec.strategy`."
-            }
+        let advice = match (&self.complaint, self.searched.trim()) {
+            (Some(complaint), _) => complaint,
+            (None, "") => ADVICE,
             _ => "Nothing matches. Try fewer words, or the start of a name.",
         };
         let inside = widgets::inside(list);
@@ -177,11 +212,16 @@ impl Screen for Search {
 
     fn hints(&self) -> Vec<(Command, &'static str)> {
         super::applicable([
-            (self.hit().is_some(), Command::Choose, "reveal in the tree"),
+            (self.hit().is_some(), Command::Choose, "reveal"),
             (self.hits.len() > 1, Command::Move(Motion::Down), "next"),
             (self.hit().is_some_and(|hit| hit.elsewhere > 0), Command::OtherPlaces, "other places"),
             (self.all_hits.is_some(), Command::OtherPlaces, "all hits"),
             (true, Command::Leave, "back"),
+            (
+                self.kind.is_some(),
+                Command::ThisKind,
+                if self.is_limited { "all kinds" } else { "this kind" },
+            ),
             (self.hit().is_some(), Command::ScrollDetailDown, "scroll details"),
         ])
     }

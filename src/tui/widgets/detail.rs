@@ -20,6 +20,17 @@ pub struct Detail {
 
 impl Detail {
     pub fn draw(&mut self, frame: &mut Frame, pane: Rect, schema: &Schema, place: &Place) {
+        self.draw_between(frame, pane, (schema, place), Default::default());
+    }
+
+    /// With the screen's own lines above and below the details.
+    pub fn draw_between(
+        &mut self,
+        frame: &mut Frame,
+        pane: Rect,
+        (schema, place): (&Schema, &Place),
+        [above, below]: [Vec<Line>; 2],
+    ) {
         let (facts, width) = (Facts::at(schema, place.clone()), super::inside(pane).width);
         if self.shown.as_ref().is_some_and(|(shown, _)| shown != place) {
             self.pager = Pager::default();
@@ -30,6 +41,6 @@ impl Detail {
         let mut title = Line::from(span(facts.name(), theme::STRONG));
         title.extend(facts.field.map(|_| span(format!("  {}", facts.node.label()), theme::TYPE)));
         super::title(frame, pane, title);
-        self.pager.draw(frame, pane, &self.lines);
+        self.pager.draw(frame, pane, &[&above[..], &self.lines, &below].concat());
     }
 }

@@ -94,3 +94,14 @@ pub fn dialog(frame: &mut Frame, area: Rect, (width, height): (u16, u16), name: 
     title(frame, pane, text::line(name, theme::HEADING));
     pane
 }
+
+/// Draws what is being typed in the first row of the area, with the terminal's cursor in it.
+pub fn input(frame: &mut Frame, area: Rect, input: &tui_input::Input) {
+    let room = usize::from(area.width).saturating_sub(1);
+    let scrolled = input.visual_scroll(room);
+    let line =
+        Paragraph::new(text::line(input.value(), theme::STRONG)).scroll((0, scrolled as u16));
+    frame.render_widget(line, Rect { height: area.height.min(1), ..area });
+    let column = input.visual_cursor().saturating_sub(scrolled).min(room);
+    frame.set_cursor_position((area.x.saturating_add(column as u16), area.y));
+}

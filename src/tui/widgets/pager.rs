@@ -11,12 +11,18 @@ pub struct Pager {
     first: usize,
     /// Where the text was last drawn.
     area: Rect,
+    /// A line to bring into view with the next frame.
+    wanted: Option<usize>,
 }
 
 impl Pager {
     /// Drawing keeps it from going past the end.
     pub fn shift(&mut self, lines: isize) {
         self.first = self.first.saturating_add_signed(lines);
+    }
+
+    pub fn show(&mut self, line: usize) {
+        self.wanted = Some(line);
     }
 
     pub fn go(&mut self, motion: Motion) {
@@ -43,6 +49,9 @@ impl Pager {
 
     pub fn draw_bare(&mut self, frame: &mut Frame, area: Rect, lines: &[Line]) {
         self.area = area;
+        if let Some(line) = self.wanted.take() {
+            self.first = line.saturating_sub(usize::from(area.height) * 2 / 3);
+        }
         self.first = self.first.min(lines.len().saturating_sub(area.height.into()));
         super::lines(frame, area, lines[self.first..].iter().cloned());
     }

@@ -1,11 +1,11 @@
 //! The tree of groups, kinds and fields, beside the details of the selected row.
 
+mod drafting;
 mod outline;
 mod swap;
 mod view;
 
 use std::cell::OnceCell;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use ratatui::Frame;
@@ -17,25 +17,30 @@ use crate::merge::remote::Draft;
 use crate::query::describe::Facts;
 use crate::query::example::worked_example;
 use crate::query::search::Index;
-use crate::query::snippet::{Format, snippet};
+use crate::query::{draft, used_by};
+use crate::report::text::{self, Line};
+use crate::report::theme;
 use crate::schema::{Kind, Node, Place, Schema};
-use crate::tui::action::{Action, Clip, Command, Effect, Job, Motion};
+use crate::tui::action::{Action, Choices, Command, Effect, Motion};
 use crate::tui::keymap::Scope;
-use crate::tui::widgets::{Cursor, Detail};
+use crate::tui::widgets::{Cursor, Detail, Pager};
 
 /// A row to come back to.
 type Bookmark = (View, Item);
 
 pub struct Explore {
     schema: Arc<Schema>,
-    index: OnceCell<Rc<Index>>,
+    index: OnceCell<Arc<Index>>,
     outline: Outline,
     cursor: Cursor,
     detail: Detail,
     detail_has_focus: bool,
+    draft: draft::Draft,
+    draft_lines: Vec<Line>,
+    draft_pager: Pager,
     back: Vec<Bookmark>,
     forward: Vec<Bookmark>,
-    /// It was opened from the merge screen.
+    /// It was opened from another screen, to which Esc goes back.
     is_visit: bool,
 }
 
@@ -48,6 +53,9 @@ impl Explore {
             cursor: Cursor::default(),
             detail: Detail::default(),
             detail_has_focus: false,
+            draft: draft::Draft::default(),
+            draft_lines: Vec::new(),
+            draft_pager: Pager::default(),
             back: Vec::new(),
             forward: Vec::new(),
             is_visit,
@@ -150,23 +158,24 @@ impl Explore {
         Effect::None
     }
 
-    /// The forms in which the selection can be copied, YAML first.
-    fn clips(&self) -> Vec<Clip> {
-        let Some(facts) = self.facts() else { return Vec::new() };
-        let formats = [
-            ("YAML", Format::Yaml),
-            ("path", Format::Path),
-            ("JSONPath", Format::Jsonpath),
-            ("kubectl explain", Format::Explain),
-            ("kubectl patch", Format::Patch),
-        ];
-        let fields = crate::query::draft::Draft::of(&[facts.place.clone().into()]);
-        let clip = |(what, format)| {
-            Some(Clip { what, text: snippet(&self.schema, &fields, format).ok()? })
+    fn used_by(&self) -> Effect {
+        let Some(ty) = self.facts().and_then(|facts| facts.node.definition()) else {
+            return Effect::say("Select a type, or a field whose type has a name.");
         };
-        let description =
-            facts.prose().map(|it| Clip { what: "description", text: it.text.into() });
-        formats.into_iter().filter_map(clip).chain(description).collect()
+        let option = |place: Place| {
+            let whose = self.schema.api_version(place.root).unwrap_or("type".into());
+            let line = [
+                text::line(self.schema.path(&place), theme::PLAIN),
+                text::line(format!("  {whose}"), theme::FAINT),
+            ];
+            (line.into_iter().flatten().collect(), Action::Reveal(place))
+        };
+        let options: Vec<_> = used_by::places(&self.schema, ty).into_iter().map(option).collect();
+        let name = self.schema.root_name(ty);
+        match options.is_empty() {
+            true => Effect::Say(format!("No field is a {name}.")),
+            false => Effect::Offer(Choices { title: format!("{name} is used by"), options }),
+        }
     }
 
     /// The selected kind, if a server keeps objects of it.
@@ -197,20 +206,38 @@ impl Explore {
                 self.set_open(is_open == Some(false))
             }
             Command::NextPane => self.detail_has_focus ^= true,
+            Command::ScrollDetailDown if !self.draft.is_empty() => {
+                self.draft_pager.go(Motion::HalfPageDown)
+            }
+            Command::ScrollDetailUp if !self.draft.is_empty() => {
+                self.draft_pager.go(Motion::HalfPageUp)
+            }
             Command::ScrollDetailDown => self.detail.pager.go(Motion::HalfPageDown),
             Command::ScrollDetailUp => self.detail.pager.go(Motion::HalfPageUp),
             Command::Search => {
-                let index = self.index.get_or_init(|| Rc::new(Index::new(&self.schema)));
-                return Effect::Search(Arc::clone(&self.schema), Rc::clone(index));
+                let index = self.index.get_or_init(|| Arc::new(Index::new(&self.schema)));
+                return Effect::Search(
+                    Arc::clone(&self.schema),
+                    Arc::clone(index),
+                    self.facts().map(|it| it.place.root),
+                );
             }
-            Command::Copy | Command::CopyOther => {
-                return match self.clips() {
-                    clips if clips.is_empty() => Effect::say("Select a kind or a field to copy."),
-                    mut clips if command == Command::Copy => {
-                        Effect::Run(Job::Copy(clips.swap_remove(0)))
-                    }
-                    clips => Effect::OfferCopies(clips),
-                };
+            Command::Copy
+            | Command::CopyOther
+            | Command::Mark
+            | Command::SetValue
+            | Command::Complete
+            | Command::Comments
+            | Command::ClearMarks
+            | Command::Save
+            | Command::Print
+            | Command::Preview => return self.draft_command(command),
+            Command::UsedBy => return self.used_by(),
+            Command::Compare => {
+                return Effect::OfferComparisons(
+                    Arc::clone(&self.schema),
+                    self.facts().map(|it| it.place),
+                );
             }
             Command::Merge => {
                 let example = self.facts().and_then(|it| worked_example(&self.schema, &it.place));
@@ -253,10 +280,22 @@ impl Screen for Explore {
         Some(self.schema.title.clone())
     }
 
+    fn snippet(&self) -> Option<String> {
+        let mut draft = self.current_draft()?;
+        draft.is_complete |= self.draft.is_empty();
+        Some(draft.yaml(&self.schema))
+    }
+
     fn act(&mut self, action: Action) -> Effect {
         let count = self.outline.rows.len();
         match action {
             Action::Do(command) => return self.command(command),
+            Action::SetValue(_) | Action::TypedValue(_) | Action::Save { .. } => {
+                return self.draft_answer(action);
+            }
+            Action::Wheel(at, lines) if !self.draft.is_empty() && self.draft_pager.contains(at) => {
+                self.draft_pager.shift(lines)
+            }
             Action::Swap(schema) => return self.swap(schema),
             Action::Reveal(place) => {
                 self.jump((Outline::home(&self.schema, place.root), Item::Place(place)))
@@ -291,13 +330,25 @@ impl Screen for Explore {
                 (Command::Copy, "copy"),
             ];
         }
-        let is_place = self.facts().is_some();
+        let (is_place, has_marks) = (self.facts().is_some(), !self.draft.is_empty());
         let other_view = if self.outline.view == View::Kinds { "all types" } else { "kinds" };
         let hints = [
-            (self.is_visit, Command::Leave, "back to the merge"),
+            (self.is_visit, Command::Leave, "back"),
+            (has_marks, Command::Mark, "mark"),
+            (has_marks, Command::SetValue, "value"),
+            (
+                has_marks,
+                Command::Complete,
+                if self.draft.is_complete { "marks only" } else { "complete" },
+            ),
+            (has_marks, Command::Copy, "copy"),
+            (has_marks, Command::Save, "save"),
+            (has_marks, Command::Preview, "merge"),
+            (has_marks, Command::ClearMarks, "clear"),
+            (has_marks, Command::Comments, "comments"),
             (self.row().is_some_and(|row| row.is_open == Some(false)), Command::Open, "open"),
             (true, Command::Search, "search"),
-            (is_place, Command::Copy, "copy"),
+            (is_place && !has_marks, Command::Copy, "copy"),
             (
                 true,
                 Command::Merge,
@@ -307,10 +358,14 @@ impl Screen for Explore {
             (self.in_next_version().is_some(), Command::NextVersion, "version"),
             (!self.back.is_empty(), Command::Back, "back"),
             (!self.forward.is_empty(), Command::Forward, "forward"),
+            (is_place && !has_marks, Command::Mark, "mark"),
             (is_place, Command::NextPane, "details"),
             (self.definition().is_some(), Command::Definition, "definition"),
             (is_place, Command::CopyOther, "copy as"),
             (Outline::has_kinds(&self.schema), Command::SwitchView, other_view),
+            (self.definition().is_some(), Command::UsedBy, "used by"),
+            (!self.is_visit, Command::SwitchSource, "release"),
+            (true, Command::Compare, "compare"),
             (true, Command::Quit, "quit"),
         ];
         super::applicable(hints)

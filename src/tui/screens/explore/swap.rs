@@ -26,6 +26,8 @@ impl Explore {
         };
         self.back = old.back.iter().filter_map(carry_bookmark).collect();
         self.forward = old.forward.iter().filter_map(carry_bookmark).collect();
+        self.draft = old.draft.carried(&old.schema, &schema);
+        self.show_draft();
         let Some(here) = here else { return Effect::None };
 
         let there = carry_bookmark(&here);

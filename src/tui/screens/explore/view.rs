@@ -1,7 +1,7 @@
 //! Draws the tree screen.
 
 use ratatui::Frame;
-use ratatui::layout::Rect;
+use ratatui::layout::{Constraint, Layout, Rect};
 use tui_tree_widget::{Tree, TreeItem, TreeState};
 
 use super::Explore;
@@ -19,8 +19,19 @@ const RELATIONSHIP_COLUMN: usize = 79;
 pub fn draw(screen: &mut Explore, frame: &mut Frame, area: Rect) {
     let [tree, detail] =
         widgets::list_and_detail(area, if screen.detail_has_focus { 22 } else { 56 });
-    widgets::borders(frame, &[tree, detail]);
+    // The snippet shares the details' column. In a narrow terminal it takes their place.
+    let (detail, snippet) = match (screen.draft.is_empty(), area.width >= widgets::WIDE) {
+        (false, true) => {
+            widgets::split(detail, Layout::vertical([1, 2].map(Constraint::Fill))).into()
+        }
+        (false, false) if !screen.detail_has_focus => (Rect::ZERO, detail),
+        _ => (detail, Rect::ZERO),
+    };
+    widgets::borders(frame, &[tree, detail, snippet]);
     draw_tree(screen, frame, tree);
+    let name = if screen.draft.is_complete { "Snippet, as a whole manifest" } else { "Snippet" };
+    widgets::title(frame, snippet, text::line(name, theme::STRONG));
+    screen.draft_pager.draw(frame, snippet, &screen.draft_lines);
     match screen.row().map(|row| row.item.clone()) {
         Some(Item::Place(place)) => {
             widgets::title(
@@ -100,6 +111,10 @@ fn row(screen: &Explore, row: &Row, width: usize) -> Line {
     let indent = (2 * row.depth).min(width / 3);
     let mut line = Line::from(vec![text::spaces(indent), span(arrow, theme::FAINT)]);
     line.extend(name.spans);
+    line.extend(
+        matches!(&row.item, Item::Place(place) if screen.draft.has(place))
+            .then(|| span(" ●", theme::GOOD)),
+    );
     let room = if last.width() == 0 {
         width
     } else {

@@ -311,11 +311,7 @@ impl Workbench {
                 self.look.all_modes ^= command == Command::AllModes;
                 self.look.is_folded ^= command == Command::Fold;
                 if command == Command::Secrets {
-                    self.look.secrets = if self.look.secrets == Secrets::Shown {
-                        Secrets::Masked
-                    } else {
-                        Secrets::Shown
-                    };
+                    self.look.secrets = self.look.secrets.toggled();
                 }
                 return self.refresh();
             }
