@@ -3,6 +3,7 @@
 mod descriptions;
 mod history;
 
+#[expect(dead_code, reason = "packing needs only part of the model")]
 #[path = "../src/schema"]
 mod schema {
     pub mod model;
@@ -25,6 +26,10 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed={RELEASES}");
+    // Relocating a position-independent program takes a fifth of the time of a whole `explain`.
+    if env::var("TARGET")?.ends_with("x86_64-unknown-linux-gnu") {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let (index, text) = descriptions::pack();
     fs::write(out.join("descriptions.index"), index)?;

@@ -42,7 +42,7 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
         text::line(version, theme::FAINT),
     ]]);
     lines.push(Line::default());
-    lines.extend(detail::detail(&facts, used_by.of(facts.node), context.output.width));
+    lines.extend(detail::detail(&facts, &used_by.of(facts.node), context.output.width));
     if !fields.is_empty() {
         let legend = span("  * required   ! a patch merges it differently", theme::FAINT);
         lines.extend([Line::default(), vec![span("FIELDS", theme::HEADING), legend].into()]);
@@ -89,7 +89,7 @@ fn nest(fields: &mut Fields, depth: usize, used_by: &UsedBy) -> Value {
 
 fn node(facts: &Facts, used_by: &UsedBy) -> Value {
     let rule = |rule: ListRule| json!({"kind": rule.name(), "keys": rule.keys()});
-    let uses = used_by.of(facts.node).iter();
+    let uses = used_by.of(facts.node).into_iter();
     json!({
         "path": facts.path(),
         "apiVersion": facts.schema.api_version(facts.place.root),

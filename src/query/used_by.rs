@@ -1,6 +1,6 @@
 //! Which fields use a named type.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashSet, VecDeque};
 
 use crate::schema::{Node, Place, Schema, TypeId};
 
@@ -11,27 +11,37 @@ pub struct Use<'s> {
     pub field: &'s str,
 }
 
-pub struct UsedBy<'s>(HashMap<TypeId, Vec<Use<'s>>>);
+/// For each named type, the owner and the number of each field that uses it.
+pub struct UsedBy<'s> {
+    schema: &'s Schema,
+    uses: Vec<(TypeId, TypeId, usize)>,
+}
 
 impl<'s> UsedBy<'s> {
     pub fn new(schema: &'s Schema) -> Self {
-        let mut uses: HashMap<_, Vec<_>> = HashMap::new();
-        for (id, ty) in schema.named_types() {
-            let owner = schema.node(id);
-            for field in owner.fields() {
-                if let Some(used) = owner.at(&field.slot).definition() {
-                    uses.entry(used).or_default().push(Use { ty, field: &field.name });
-                }
-            }
+        let mut uses = Vec::new();
+        for (owner, _) in schema.named_types() {
+            let types = schema.node(owner).map().map_or(&[][..], |map| map.fields.types());
+            let used = types
+                .iter()
+                .enumerate()
+                .filter_map(|(at, &ty)| Some((schema.node(ty).definition()?, owner, at)));
+            uses.extend(used);
         }
-        uses.values_mut().for_each(|uses| uses.sort_by_key(|it| (it.ty, it.field)));
-        Self(uses)
+        Self { schema, uses }
     }
 
     /// The uses of the node's named type.
-    pub fn of(&self, node: Node) -> &[Use<'s>] {
-        let uses = node.definition().and_then(|ty| self.0.get(&ty));
-        uses.map_or(&[], Vec::as_slice)
+    pub fn of(&self, node: Node) -> Vec<Use<'s>> {
+        let Some(wanted) = node.definition() else { return Vec::new() };
+        let name = |&(_, owner, at): &(TypeId, TypeId, usize)| {
+            let owner = self.schema.node(owner);
+            Some(Use { ty: owner.name()?, field: &owner.map()?.fields.get(at)?.name })
+        };
+        let mut uses: Vec<_> =
+            self.uses.iter().filter(|(used, ..)| *used == wanted).filter_map(name).collect();
+        uses.sort_by_key(|it| (it.ty, it.field));
+        uses
     }
 }
 

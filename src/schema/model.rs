@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use serde_json::Value;
 
@@ -85,11 +87,64 @@ pub struct List {
 /// A struct, a map, or both at once.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Map {
-    /// Sorted by name.
-    pub fields: Vec<Field>,
+    pub fields: Fields,
     pub other_keys: OtherKeys,
     pub atomic: bool,
     pub unions: Vec<Union>,
+}
+
+/// A struct's fields, sorted by name. Those of a packed graph are unpacked when they are first
+/// looked at, since a command looks at very few.
+#[derive(Debug, Clone, Default)]
+pub struct Fields {
+    types: Box<[TypeId]>,
+    packed: Box<[u8]>,
+    unpacked: OnceLock<Vec<Field>>,
+}
+
+impl Fields {
+    /// The type of each field, which takes no unpacking.
+    pub fn types(&self) -> &[TypeId] {
+        &self.types
+    }
+
+    pub fn into_vec(mut self) -> Vec<Field> {
+        self.unpacked.take().unwrap_or_else(|| self.to_vec())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.types.is_empty()
+    }
+}
+
+impl From<Vec<Field>> for Fields {
+    fn from(mut fields: Vec<Field>) -> Self {
+        fields.sort_by(|left, right| left.name.cmp(&right.name));
+        let types = fields.iter().map(|field| field.slot.ty).collect();
+        Self { types, packed: Box::default(), unpacked: fields.into() }
+    }
+}
+
+impl std::ops::Deref for Fields {
+    type Target = [Field];
+
+    fn deref(&self) -> &[Field] {
+        self.unpacked.get_or_init(|| postcard::from_bytes(&self.packed).unwrap_or_default())
+    }
+}
+
+impl Serialize for Fields {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let packed = postcard::to_allocvec(&**self).map_err(serde::ser::Error::custom)?;
+        (&self.types, packed).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Fields {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (types, packed): (_, &[u8]) = Deserialize::deserialize(deserializer)?;
+        Ok(Self { types, packed: packed.into(), unpacked: OnceLock::new() })
+    }
 }
 
 /// What becomes of keys that are no declared field.

@@ -93,7 +93,7 @@ fn adopt(copy: Node, known: Node, found: &mut HashMap<TypeId, TypeId>) {
     if let Some((inner, known)) = copy.inner().zip(known.inner()) {
         return adopt(inner, known, found);
     }
-    for field in copy.map().iter().flat_map(|map| &map.fields) {
+    for field in copy.map().iter().flat_map(|map| map.fields.iter()) {
         known
             .field(&field.name)
             .into_iter()

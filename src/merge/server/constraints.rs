@@ -43,7 +43,7 @@ impl Walk {
     }
 
     fn map(&mut self, node: Node, map: &Value, live: Option<&Value>, path: &mut Path) {
-        let fields = node.map().into_iter().flat_map(|it| &it.fields);
+        let fields = node.map().into_iter().flat_map(|it| it.fields.iter());
         for field in fields.filter(|field| field.required && map.get(&field.name).is_none()) {
             let missing = within(path, Step::field(&field.name), |it| {
                 Problem::new(it, "required, but missing")

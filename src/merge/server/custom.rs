@@ -76,7 +76,7 @@ pub fn fill_defaults(node: Node, value: &mut Value, path: &mut Path) {
     }
     match (value, node.map(), node.item()) {
         (Value::Object(map), Some(schema), _) => {
-            for field in &schema.fields {
+            for field in schema.fields.iter() {
                 if let Some(default) = node.at(&field.slot).default() {
                     map.entry(&field.name).or_insert_with(|| default.clone());
                 }

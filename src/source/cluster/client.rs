@@ -6,8 +6,13 @@ use std::time::Duration;
 use futures_util::{Stream, StreamExt, stream};
 use http::header::{self, HeaderMap, HeaderName};
 use http::{Method, Request, StatusCode};
+use hyper_util::client::legacy::Client;
+use hyper_util::client::legacy::connect::HttpConnector;
+use hyper_util::rt::TokioExecutor;
+use kube::client::ConfigExt;
 use serde::de::DeserializeOwned;
 use tokio::runtime::{Builder, Runtime};
+use tower::{BoxError, ServiceBuilder};
 
 use super::error::first_line;
 use super::{Cluster, ClusterError};
@@ -33,6 +38,23 @@ pub fn wait<T>(work: impl Future<Output = T>) -> T {
 /// Runs a few requests at a time, and yields their results in order.
 pub fn in_parallel<F: Future>(all: impl IntoIterator<Item = F>) -> impl Stream<Item = F::Output> {
     stream::iter(all).buffered(REQUESTS_AT_ONCE)
+}
+
+/// kube's own client, but with TCP_NODELAY: without it, each new connection stalls for 40 ms.
+fn direct(config: &kube::Config) -> kube::Result<kube::Client> {
+    let mut tcp = HttpConnector::new();
+    tcp.enforce_http(false);
+    tcp.set_nodelay(true);
+    tcp.set_connect_timeout(config.connect_timeout);
+    let http = Client::builder(TokioExecutor::new())
+        .build(config.rustls_https_connector_with_connector(tcp)?);
+    let service = ServiceBuilder::new()
+        .layer(config.base_uri_layer())
+        .option_layer(config.auth_layer()?)
+        .layer(config.extra_headers_layer()?)
+        .map_err(BoxError::from)
+        .service(http);
+    Ok(kube::Client::new(service, &config.default_namespace))
 }
 
 pub struct Reply {
@@ -83,7 +105,7 @@ impl Cluster {
         config.connect_timeout = Some(CONNECT_TIMEOUT);
         // kube would ask a broken aggregated API fifteen times over.
         config.default_retry = false;
-        let client = kube::Client::try_from(config);
+        let client = if config.proxy_url.is_some() { config.try_into() } else { direct(&config) };
         let client = client.map_err(|error| ClusterError::of_client(&self.server, &error))?;
         Ok(self.client.get_or_init(|| client))
     }

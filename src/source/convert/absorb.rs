@@ -2,7 +2,7 @@
 
 use super::Builder;
 use super::json_schema::OBJECT_META;
-use crate::schema::model::{Graph, List, Map, OtherKeys, Shape, Slot, Type, TypeId};
+use crate::schema::model::{Graph, List, Map, OtherKeys, Shape, Type, TypeId};
 
 impl Builder {
     /// Adds all of `other`. Where both define a name, `other` wins.
@@ -16,7 +16,7 @@ impl Builder {
         let moved = |id: TypeId| moves[id.index()].1;
         for &(from, to) in moves.iter().filter(|(from, _)| *from > TypeId::DEDUCED) {
             let mut ty = std::mem::replace(&mut other[from], Type::unnamed(Shape::Missing));
-            slots(&mut ty.shape).into_iter().for_each(|slot| slot.ty = moved(slot.ty));
+            retarget(&mut ty.shape, moved);
             if !matches!(ty.shape, Shape::Missing) {
                 self.graph[to] = ty;
             }
@@ -39,19 +39,20 @@ impl Builder {
     }
 }
 
-fn slots(shape: &mut Shape) -> Vec<&mut Slot> {
+fn retarget(shape: &mut Shape, moved: impl Fn(TypeId) -> TypeId) {
     let (list, map): (Option<&mut List>, Option<&mut Map>) = match shape {
         Shape::List(list) => (Some(list), None),
         Shape::Map(map) => (None, Some(map)),
         Shape::Mixed(mixed) => (mixed.list.as_mut(), mixed.map.as_mut()),
         Shape::Scalar(_) | Shape::Missing => (None, None),
     };
-    let mut slots = Vec::from_iter(list.map(|list| &mut list.item));
+    list.into_iter().for_each(|list| list.item.ty = moved(list.item.ty));
     if let Some(Map { fields, other_keys, .. }) = map {
-        slots.extend(fields.iter_mut().map(|field| &mut field.slot));
+        let mut all = std::mem::take(fields).into_vec();
+        all.iter_mut().for_each(|field| field.slot.ty = moved(field.slot.ty));
+        *fields = all.into();
         if let OtherKeys::Declared(slot) = other_keys {
-            slots.push(slot);
+            slot.ty = moved(slot.ty);
         }
     }
-    slots
 }

@@ -36,7 +36,7 @@ impl Detail {
             self.pager = Pager::default();
         }
         if self.shown.replace((place.clone(), width)) != self.shown {
-            self.lines = detail::detail(&facts, UsedBy::new(schema).of(facts.node), width.into());
+            self.lines = detail::detail(&facts, &UsedBy::new(schema).of(facts.node), width.into());
         }
         let mut title = Line::from(span(facts.name(), theme::STRONG));
         title.extend(facts.field.map(|_| span(format!("  {}", facts.node.label()), theme::TYPE)));
