@@ -49,6 +49,8 @@ fn main() -> Result<()> {
     }
     releases.sort_by_key(|&(minor, _)| minor);
     fs::write(out.join("history.rs"), history::tables(&releases))?;
+    let names: Vec<_> = releases.iter().map(|(minor, _)| format!("1.{minor}")).collect();
+    println!("cargo::rustc-env=BUNDLED_RELEASES={}", names.join(", "));
     let mut table = String::new();
     for (minor, _) in releases {
         let file = format!(r#"concat!(env!("OUT_DIR"), "/1.{minor}.graph")"#);

@@ -27,7 +27,7 @@ impl Route {
     pub fn phrase(self) -> &'static str {
         match self {
             Self::Desktop => "to the desktop clipboard",
-            Self::Tmux => "through tmux, to its buffer and your terminal",
+            Self::Tmux => "through tmux",
             Self::Terminal => "through the terminal (OSC 52)",
         }
     }

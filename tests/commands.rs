@@ -401,3 +401,18 @@ stdin:13:1: error: .apiVersion: extensions/v1beta1 Ingress was removed by 1.25; 
         0
     );
 }
+
+#[test]
+fn a_shell_gets_field_paths_completed() {
+    assert!(run("completions bash").out.contains("FIELDGUIDE_COMPLETE"));
+    let mut command = std::process::Command::new(support::BINARY);
+    command
+        .args(["--", "fieldguide", "explain", "deploy.spec.str"])
+        .env("FIELDGUIDE_COMPLETE", "fish");
+    assert_eq!(support::finish(&mut command, "").out, "deploy.spec.strategy\n");
+    assert!(
+        run("man").out.contains(".SH SUBCOMMANDS")
+            && run("--version").out.contains("1.13, 1.25, 1.29")
+    );
+    assert!(run("explian pod").err.contains("did you mean `fieldguide explain`"));
+}

@@ -41,7 +41,7 @@ const SHOTS: &[Shot] = &[
     ),
     ("snippet", (130, 34), "deploy.spec.replicas", "=3\r/deploy liveness\r C", "whole manifest"),
     ("manifest", (130, 24), "tests/data/reports/field-at-wrong-level/pod.yaml", "", "1 problem"),
-    ("compare", (130, 24), "pod", "cjj\r", "added"),
+    ("compare", (130, 24), "pod", "cj\r", "added"),
     ("help", (80, 24), "", "?", "The tree"),
 ];
 

@@ -122,7 +122,7 @@ fn a_sample_is_edited_as_a_copy_and_the_edit_can_be_undone() {
 fn a_key_switches_the_release_and_keeps_the_position() {
     let mut pty = Pty::fieldguide("hpa.spec.minReplicas", SMALL, &[]);
     pty.wait_for("1.34")
-        .press("rj\r")
+        .press("r\r")
         .wait_for("Kubernetes 1.33 (bundled)")
         .wait_for("› spec › minReplicas");
 }

@@ -253,3 +253,20 @@ fn yaml_is_read_as_kubectl_reads_it() {
         (&json!("second"), &json!({"k": "v"}))
     );
 }
+
+#[test]
+fn a_patch_that_is_applied_as_a_manifest_prunes_what_is_required() {
+    let story = Story::new("drop-replicas-with-hpa").after("with.yaml", "");
+    let answer =
+        story.preview("spec: {template: {spec: {containers: [{name: app, image: new}]}}}", "");
+    assert_eq!(
+        answer["errors"],
+        json!([".spec.selector: required, and this change takes it away"])
+    );
+    let selector =
+        answer["changes"].as_array().unwrap().iter().find(|it| it["path"] == ".spec.selector");
+    assert!(selector.unwrap()["why"].as_str().unwrap().ends_with("so it is pruned."), "{answer}");
+    assert!(answer["notes"][0].as_str().unwrap().contains("--as strategic"));
+    let unknown = story.preview("with.yaml", "--release 1.13 --as strategic");
+    assert!(unknown["errors"][0].as_str().unwrap().contains("does not say how"));
+}

@@ -2,9 +2,16 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap_complete::ArgValueCompleter;
 
-use super::{cluster, compare, explain, owners, preview, search, snippet, types, validate};
+use super::{
+    cluster, compare, explain, owners, preview, search, shell_files, snippet, types, validate,
+};
+use crate::schema::nearest;
+
+const VERSION: &str =
+    concat!(env!("CARGO_PKG_VERSION"), " (Kubernetes ", env!("BUNDLED_RELEASES"), ")");
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,15 +25,29 @@ Examples:
 
 /// Explore the Kubernetes API offline, and see how a change will merge.
 #[derive(Parser)]
-#[command(name = "fieldguide", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(name = "fieldguide", version = VERSION, after_help = EXAMPLES, max_term_width = 100)]
 pub struct Arguments {
     /// A field to open the explorer on, such as deploy.spec.strategy, or a manifest; - is stdin
-    #[arg(value_name = "PATH|FILE")]
+    #[arg(value_name = "PATH|FILE", add = ArgValueCompleter::new(super::shell_files::paths))]
     pub path: Option<String>,
     #[command(subcommand)]
     pub command: Option<Command>,
     #[command(flatten)]
     pub common: Common,
+}
+
+/// A mistyped command passes for a PATH, so clap would only complain of the word after it.
+pub fn parse() -> Arguments {
+    Arguments::try_parse().unwrap_or_else(|error| {
+        let (command, first) =
+            (Arguments::command(), std::env::args_os().nth(1).unwrap_or_default());
+        let first = first.to_string_lossy();
+        let close = nearest(&first, command.get_subcommands().map(clap::Command::get_name));
+        if let Some(name) = close.first().filter(|name| **name != first && error.use_stderr()) {
+            super::output::remark("hint", &format!("did you mean `fieldguide {name}`?"));
+        }
+        error.exit()
+    })
 }
 
 #[derive(Subcommand)]
@@ -47,6 +68,10 @@ pub enum Command {
     Validate(validate::Arguments),
     /// Show what changed between two sources, or two versions of a kind
     Compare(compare::Arguments),
+    /// Print a script that completes commands and field paths: source <(fieldguide completions bash)
+    Completions(shell_files::Completions),
+    /// Print the man page
+    Man,
     #[command(hide = true, name = crate::clipboard::HOLDER_COMMAND)]
     HoldClipboard,
 }

@@ -1,5 +1,6 @@
 //! `fieldguide explain`.
 
+use clap_complete::ArgValueCompleter;
 use serde_json::json;
 
 use super::{Answer, Context, Failure};
@@ -17,6 +18,7 @@ const MAX_DEPTH: usize = 256;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A kind, plural, short name or type, and its fields: deploy.spec.strategy
+    #[arg(add = ArgValueCompleter::new(super::shell_files::paths))]
     pub path: String,
     /// List the fields of fields too, stopping at cycles
     #[arg(long)]

@@ -10,6 +10,7 @@ mod output;
 mod owners;
 mod preview;
 mod search;
+mod shell_files;
 mod snippet;
 mod types;
 mod validate;
@@ -17,8 +18,6 @@ mod validate;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
-
-use clap::Parser;
 
 use self::args::{Arguments, Command, Common, OutputFormat};
 use self::failure::Failure;
@@ -74,7 +73,8 @@ struct Context {
 }
 
 pub fn run(open: impl FnOnce(Interactive) -> Result<(), Failure>) -> ExitCode {
-    let answer = answer(Arguments::parse()).and_then(|answer| match answer {
+    shell_files::answer_shell();
+    let answer = answer(args::parse()).and_then(|answer| match answer {
         Answer::Open(screen) => open(screen).map(|()| ExitCode::SUCCESS),
         Answer::Yes => Ok(ExitCode::SUCCESS),
         Answer::No => Ok(ExitCode::FAILURE),
@@ -85,6 +85,8 @@ pub fn run(open: impl FnOnce(Interactive) -> Result<(), Failure>) -> ExitCode {
 fn answer(Arguments { path, command, common }: Arguments) -> Result<Answer, Failure> {
     match &command {
         Some(Command::HoldClipboard) => return Ok(clipboard::hold().map(|()| Answer::Yes)?),
+        Some(Command::Completions(arguments)) => return shell_files::completions(arguments),
+        Some(Command::Man) => return shell_files::man(),
         Some(_) if path.is_some() => {
             return Err(Failure::usage("give a PATH or a command, not both"));
         }
@@ -123,7 +125,9 @@ fn answer(Arguments { path, command, common }: Arguments) -> Result<Answer, Fail
         None if manifest.is_some() => {
             validate::run(&mut context, &validate::Arguments { files: Vec::from_iter(manifest) })
         }
-        Some(Command::HoldClipboard) | None => explain_instead(&mut context, path),
+        Some(Command::HoldClipboard | Command::Completions(_) | Command::Man) | None => {
+            explain_instead(&mut context, path)
+        }
     };
     context.output.flush()?;
     // The process ends soon, and freeing a large graph piece by piece would only delay that.

@@ -1,5 +1,6 @@
 //! `fieldguide snippet`.
 
+use clap_complete::ArgValueCompleter;
 use serde_json::json;
 
 use super::output::remark;
@@ -12,7 +13,7 @@ use crate::tty;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The fields. Those of one kind share a document
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(required = true, value_name = "PATH", add = ArgValueCompleter::new(super::shell_files::paths))]
     paths: Vec<String>,
     /// What to print
     #[arg(long, value_enum, default_value_t)]

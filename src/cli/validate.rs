@@ -51,10 +51,12 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
         remark("note", "CEL rules are shown by `explain` and the explorer, but not run");
     }
     let errors = findings.iter().filter(|(_, finding)| finding.severity == Severity::Error).count();
-    remark(
-        "note",
-        &format!("{} in {}", count(findings.len(), "problem"), count(objects, "object")),
-    );
+    if objects > 0 || unread.is_empty() {
+        remark(
+            "note",
+            &format!("{} in {}", count(findings.len(), "problem"), count(objects, "object")),
+        );
+    }
     let last = unread.pop();
     unread.iter().for_each(|error| remark("error", &error.to_string()));
     last.map_or(Ok(if errors > 0 { Answer::No } else { Answer::Yes }), |error| Err(error.into()))

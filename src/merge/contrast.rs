@@ -42,7 +42,12 @@ pub fn in_all_modes(
     options: &Options,
     now: jiff::Timestamp,
 ) -> Vec<Preview> {
-    let modes = Mode::fitting(&pair.change).into_iter().filter(|mode| *mode != Mode::Structured);
+    let modes = Mode::fitting(&pair.change).into_iter().filter(|mode| match mode {
+        Mode::Strategic | Mode::ClientSide => {
+            schema.graph().has_patch_rules || schema.is_custom(pair.target.root)
+        }
+        _ => *mode != Mode::Structured,
+    });
     let preview = |mode| preview(schema, pair, &Options { mode, ..options.clone() }, now);
     modes.map(preview).collect()
 }

@@ -65,6 +65,10 @@ impl Report {
         let at = |path: &[Step]| outline.closest(&fieldpath::names(path)).position;
         let [api_version, name] = ["apiVersion", "kind"].map(|key| value::text(&object[key]));
         let version_path = fieldpath::fields(&["apiVersion"]);
+        if name.is_empty() {
+            let path = fieldpath::fields(&["kind"]);
+            return self.add(at(&path), &path, Severity::Error, "required, but missing".into());
+        }
         let Some(kind) = schema.kind(api_version, name) else {
             let group = api_version.split_once('/').map_or("", |(group, _)| group);
             // In a group that the source has, a kind that it lacks is a mistake, not a missing CRD.
@@ -73,7 +77,6 @@ impl Report {
             };
             if !schema.kinds().iter().any(is_known)
                 && history::removal(api_version, name).is_none()
-                && !name.is_empty()
                 && !group.is_empty()
             {
                 self.kinds_without_schema.insert(format!("{api_version} {name}"));

@@ -5,6 +5,7 @@ use ratatui::style::Style;
 use super::preview::{MASK, Secrets};
 use super::text::{self, Line, Span, span};
 use super::theme;
+use crate::fieldpath::Step;
 use crate::query::manifest::Manifest;
 use crate::query::validate::Severity;
 
@@ -38,8 +39,12 @@ pub fn line(manifest: &Manifest, index: usize, secrets: Secrets) -> Line {
         finding.map_or(text::spaces(2), |it| mark(it.severity)),
         span(format!("{:digits$} ", index + 1), theme::FAINT),
     ];
-    let aside =
-        finding.map(|it| span(format!("  ← {}", it.message), style(it.severity).not_bold()));
+    let aside = finding.map(|it| {
+        // What is missing has no line of its own, and is told on its parent's.
+        let name = it.path.last().and_then(Step::name).filter(|name| !source.text.contains(name));
+        let name = name.map(|name| format!("{name}: ")).unwrap_or_default();
+        span(format!("  ← {name}{}", it.message), style(it.severity).not_bold())
+    });
     margin.into_iter().chain(yaml(&shown)).chain(aside).collect()
 }
 

@@ -5,7 +5,7 @@ use ratatui::style::Style;
 use super::text::{self, Line, Span, count, span};
 use super::theme;
 use crate::fieldpath;
-use crate::merge::explain::{Mark, Row, Shown, fold, ways_out};
+use crate::merge::explain::{Mark, Row, Shown, Warning, fold, ways_out};
 use crate::merge::{Mode, Outcome, Preview};
 
 pub const MASK: &str = "••••••";
@@ -118,11 +118,21 @@ pub fn findings(preview: &Preview, width: usize) -> Vec<Line> {
             format!("Conflict with {owner} on {}. {}", fields.join(", "), ways_out(&owner)),
         );
     }
-    for warning in &preview.explanation.warnings {
-        let (code, path) = (warning.code.name(), fieldpath::show(&warning.path));
-        add("! ", theme::WARNING, format!("{code}: {path}: {}", warning.message));
-    }
+    lines.extend(warnings(preview, width));
     lines
+}
+
+pub fn warnings(preview: &Preview, width: usize) -> Vec<Line> {
+    let lines = |warning: &Warning| {
+        let body = format!(
+            "{}: {}: {}",
+            warning.code.name(),
+            fieldpath::show(&warning.path),
+            warning.message
+        );
+        text::wrap(span("! ", theme::WARNING), &body, theme::PLAIN, width)
+    };
+    preview.explanation.warnings.iter().flat_map(lines).collect()
 }
 
 /// The whole preview, as the `preview` command prints it.

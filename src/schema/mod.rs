@@ -39,7 +39,10 @@ pub struct Schema {
 impl Schema {
     pub fn new(mut graph: Graph, title: String) -> Self {
         let preferred = &graph.preferred_versions;
-        graph.kinds.sort_by(|a, b| preference(a, preferred).cmp(&preference(b, preferred)));
+        graph.kinds.sort_by(|a, b| {
+            let families = (a.custom, &a.group, &a.name).cmp(&(b.custom, &b.group, &b.name));
+            families.then_with(|| preference(a, preferred).cmp(&preference(b, preferred)))
+        });
         let kinds = graph.kinds.iter().enumerate();
         Self {
             kind_by_type: kinds.map(|(index, kind)| (kind.ty, index)).collect(),
@@ -96,21 +99,24 @@ impl Schema {
     }
 }
 
-fn preference<'k>(kind: &'k Kind, preferred: &BTreeMap<String, String>) -> impl Ord + use<'k> {
+/// Among the versions of one kind.
+fn preference(kind: &Kind, preferred: &BTreeMap<String, String>) -> impl Ord + use<> {
     let served = (kind.resource.as_ref()).is_none_or(|resource| resource.served);
-    let group = (kind.custom, &kind.group);
     let is_preferred = preferred.get(&kind.group) == Some(&kind.version);
-    (group, &kind.name, !served, !is_preferred, version_rank(&kind.version))
+    (!served, !is_preferred, version_rank(&kind.version))
 }
 
 /// Kubernetes' order of versions, best first: stable, beta, alpha, and within each the newest.
 pub fn version_rank(version: &str) -> (u8, Reverse<(u32, u32)>) {
     let parse = || {
         let rest = version.strip_prefix('v')?;
+        if let Ok(major) = rest.parse() {
+            return Some((0, Reverse((major, 0))));
+        }
         let (stage, (major, minor)) = match (rest.split_once("beta"), rest.split_once("alpha")) {
             (Some(parts), _) => (1, parts),
             (_, Some(parts)) => (2, parts),
-            _ => (0, (rest, "0")),
+            _ => return None,
         };
         Some((stage, Reverse((major.parse().ok()?, minor.parse().ok()?))))
     };

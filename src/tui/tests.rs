@@ -46,6 +46,7 @@ impl User {
                 letter => KeyCode::Char(letter),
             })));
         }
+        self.send(Event::FocusGained);
         self.terminal.backend().to_string()
     }
 

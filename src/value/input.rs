@@ -196,6 +196,13 @@ impl Input {
     fn yaml(&self, mut range: Range<usize>) -> Result<Document, ReadError> {
         let text = self.text[range.clone()].trim_start_matches('\u{feff}');
         range.start = range.end - text.len();
+        // Indentation that was pasted from a web page parses, but as other keys than it shows.
+        let is_pasted = |line: &str| line.starts_with('\u{a0}') && line.contains(':');
+        if let Some(index) = text.lines().position(is_pasted) {
+            let position =
+                Position { line: index + 1, column: 1 }.after(self.position_of(range.start));
+            return Err(self.error_at(position, diagnose("\u{a0}", String::new())));
+        }
         match yaml::parse(text) {
             Ok(value) => Ok(Document { value, range, within: Vec::new() }),
             Err(fault) => {
@@ -237,11 +244,15 @@ impl Input {
     }
 }
 
-/// Names the two commonest causes, which the parser reports only by their symptoms.
+/// Names the commonest causes, which the parser reports only by their symptoms.
 fn diagnose(line: &str, symptom: String) -> String {
     let indent = &line[..line.len() - line.trim_start().len()];
     if line.contains("{{") {
         "this is an unrendered Helm or Go template; render it first, as with `helm template`".into()
+    } else if line.starts_with("```") {
+        "this is a Markdown code fence; remove it".into()
+    } else if line.contains('\u{a0}') {
+        "this line has a non-breaking space, which YAML does not take for a space".into()
     } else if indent.contains('\t') {
         "this line is indented with a tab, and YAML allows only spaces".into()
     } else {

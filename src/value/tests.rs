@@ -65,6 +65,13 @@ fn refused_files_name_the_place_and_the_cause() {
     assert!(error.to_string().starts_with("test.yaml:3:6: broken JSON"));
     let error = read("a: 1\nb: \"open\nc: 2\nd: 3").unwrap_err();
     assert!(error.to_string().starts_with("test.yaml:2:4:"), "{error}");
+    assert!(read("```yaml\na: 1\n```").unwrap_err().cause.contains("Markdown"));
+    assert!(
+        read("a:\n\u{a0}\u{a0}b: 1")
+            .unwrap_err()
+            .to_string()
+            .contains(":2:1: this line has a non-breaking")
+    );
     let error = Input::decode("f".into(), b"a: 1\nb: caf\xe9\n").unwrap_err();
     assert!(error.to_string().starts_with("f:2:7: this is not UTF-8"));
 }

@@ -113,6 +113,9 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
     let mut printer = Printer::new(context, secrets);
     for pair in pairs {
         let Ok(pair) = pair.map_err(|error| unread.push(error)) else { continue };
+        if pair.live.is_none() && arguments.live.is_some() {
+            notes.push(format!("No live object is {}, so it counts as new.", pair.target));
+        }
         let previews = match all_modes {
             true => in_all_modes(&session.schema, &pair, session.options(), now),
             false => vec![session.preview(&pair, now)],

@@ -2,6 +2,7 @@
 
 mod fold;
 mod rows;
+mod rules;
 mod spot;
 mod warnings;
 mod why;
@@ -20,7 +21,7 @@ use super::request::{Record, Request};
 use super::typed::{Form, form};
 use crate::fieldpath::{Path, Step, within};
 use crate::schema::Node;
-use crate::value::Value;
+use crate::value::{self, Value};
 
 pub const NO_MANAGERS: &str = "The live object has no managedFields, so its real owners are unknown; \
                                get it with `kubectl get -o yaml --show-managed-fields`.";
@@ -187,7 +188,12 @@ pub(super) fn listing(
 impl Spot<'_> {
     /// Whether it is a list or map that is owned as one.
     fn is_atomic(&self) -> bool {
-        let nested = self.value().filter(|value| crate::value::is_container(value));
+        let nested = self
+            .sides
+            .after
+            .into_iter()
+            .chain(self.sides.before)
+            .find(|it| value::is_container(it));
         nested.is_some_and(|value| self.node.is_none_or(|node| form(node, value) == Form::Leaf))
     }
 

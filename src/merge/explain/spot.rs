@@ -1,6 +1,7 @@
 //! Walks several versions of an object side by side.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
@@ -165,10 +166,17 @@ impl<'v> Spot<'v> {
     fn aligned_items(&self) -> Vec<(Step, Sides<'v>)> {
         let [before, after, ..] = self.sides.all().map(|side| side.map_or(&[][..], value::items));
         let mut pairs = Vec::new();
-        let mut line_up = |old: std::ops::Range<usize>, new: std::ops::Range<usize>| {
-            let (mut old, mut new) = (old.map(Some), new.map(Some));
-            let next = || Some((old.next().flatten(), new.next().flatten()));
-            pairs.extend(std::iter::from_fn(next).take_while(|pair| *pair != (None, None)));
+        let mut line_up = |old: Range<usize>, new: Range<usize>| {
+            let paired = old
+                .clone()
+                .zip(new.clone())
+                .take_while(|&(old, new)| is_alike(&before[old], &after[new]))
+                .count();
+            pairs.extend(
+                old.clone().zip(new.clone()).take(paired).map(|(old, new)| (Some(old), Some(new))),
+            );
+            pairs.extend(old.skip(paired).map(|old| (Some(old), None)));
+            pairs.extend(new.skip(paired).map(|new| (None, Some(new))));
         };
         if before == after || before.len().max(after.len()) > MAX_DIFFED_ITEMS {
             line_up(0..before.len(), 0..after.len());
@@ -198,4 +206,12 @@ fn numbered<'v>(list: Node, value: &'v Value) -> impl Iterator<Item = ((Step, us
         *count += 1;
         ((step, *count - 1), item)
     })
+}
+
+/// Whether one item reads as an edit of the other, and not as another item.
+fn is_alike(old: &Value, new: &Value) -> bool {
+    let shared = value::entries(old).filter(|(key, value)| new.get(key) == Some(value)).count();
+    let is_wrapper = value::entries(old).next().is_some()
+        && value::entries(old).all(|(_, it)| value::is_container(it));
+    old == new || 2 * shared > value::entries(old).count() || is_wrapper && new.is_object()
 }

@@ -241,7 +241,7 @@ impl Reasons<'_> {
         let is_due = self.mode() == Mode::ServerSide && self.request.options.subresource.is_none();
         let (appliers, me) = (names(appliers), self.writer());
         let message = format!(
-            "kubectl would also move the fields of {appliers} to {me}, and so prune those that \
+            "A real apply also gives {me} the fields of {appliers}, and so prunes those that \
              this file no longer states. A dry run does not show that; --migrate does."
         );
         (is_due && remains && !self.request.options.migrate).then(|| Warning {
@@ -261,5 +261,6 @@ fn missing(list: Node, before: &Value, after: &Value) -> Vec<String> {
     }
     let kept: HashSet<_> = identified(list, after).into_iter().map(|(step, _)| step).collect();
     let lost = identified(list, before).into_iter().filter(|(step, _)| !kept.contains(step));
-    lost.map(|(step, _)| step.to_string()).collect()
+    lost.map(|(step, item)| if item.is_object() { step.to_string() } else { write::inline(item) })
+        .collect()
 }

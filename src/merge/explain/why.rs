@@ -5,11 +5,10 @@ use std::collections::HashMap;
 use super::rows::{Mark, Row};
 use super::spot::{Sides, Spot};
 use crate::fieldpath::{self, Step};
+use crate::merge::Mode;
 use crate::merge::managed::{Conflict, Manager, Managers, last_applied};
 use crate::merge::patch::{DELETE_FROM, PATCH, RETAIN_KEYS};
 use crate::merge::request::{Record, Request};
-use crate::merge::{Mode, Subresource};
-use crate::schema::ListRule;
 use crate::value::{self, Value};
 
 pub struct Reason {
@@ -84,12 +83,6 @@ impl<'r> Reasons<'r> {
         self.mode() == Mode::ServerSide && fields.is_some_and(|fields| fields.at(path).is_some())
     }
 
-    /// Whether lists follow their patch strategy in this mode.
-    pub(super) fn is_strategic(&self) -> bool {
-        matches!(self.mode(), Mode::Strategic | Mode::ClientSide)
-            && !self.request.endpoint.is_custom()
-    }
-
     pub fn annotate(&self, row: &mut Row, owned_path: &[Step], reason: &Reason) {
         let owners = self.record.owners_after.owners(owned_path);
         row.owners = owners.iter().map(ToString::to_string).collect();
@@ -122,6 +115,13 @@ impl<'r> Reasons<'r> {
                 "kubectl's record",
                 "kubectl keeps the file that it applied here, to compare the next one with.",
             ),
+            (None, Some(after))
+                if value::is_hollow(after)
+                    && before.is_some()
+                    && merged.is_none_or(Value::is_null) =>
+            {
+                self.removed(spot, parent, path).inherited()
+            }
             _ if is_servers => self.by_server(spot, path),
             (Some(inherited), _) => reason("", &inherited.sentence),
             (None, None) => self.removed(spot, parent, path).inherited(),
@@ -132,6 +132,14 @@ impl<'r> Reasons<'r> {
 
     fn conflict(&self, spot: &Spot, path: &[Step], owners: &str) -> Reason {
         let (me, field) = (self.writer(), fieldpath::show(path));
+        if spot.sides.before == spot.sides.after && !self.request.options.force {
+            let sentence = format!(
+                "{owners} owns {field}, and {me} states it in another form than the stored one. \
+                 The server compares before it respells or adds defaults, so that conflicts. {}",
+                ways_out(owners)
+            );
+            return reason(format!("owned by {owners}"), sentence).inherited();
+        }
         let whole = if spot.is_atomic() { " whole, as it is atomic" } else { "" };
         if self.request.options.force {
             let sentence =
@@ -205,7 +213,7 @@ impl<'r> Reasons<'r> {
             Mode::ServerSide if self.request.options.migrate => (
                 "dropped",
                 format!(
-                    "kubectl moves client-side ownership to {me}, which does not state {subject}, so it is pruned"
+                    "The migration gives {subject} to {me}, which does not state it, so it is pruned"
                 ),
             ),
             Mode::Update => (
@@ -240,59 +248,13 @@ impl<'r> Reasons<'r> {
             _ => (
                 "lost",
                 format!(
-                    "{me}'s {} matches items by {}, and takes {subject} for another",
+                    "This {} by {me} matches items by {}, and takes {subject} for another",
                     self.mode().title(),
                     self.matched_by(parent)
                 ),
             ),
         };
         reason(tag, format!("{cause}{despite}."))
-    }
-
-    /// What this mode matches the list's items by.
-    pub(super) fn matched_by(&self, list: &Spot) -> String {
-        match self.list_rule(list) {
-            ListRule::Keyed([key]) if list.node.is_some_and(|node| node.keys().len() > 1) => {
-                format!("{key} alone")
-            }
-            ListRule::Keyed(keys) => keys.join(" + "),
-            _ => "value".into(),
-        }
-    }
-
-    pub(super) fn list_rule<'s>(&self, list: &Spot<'s>) -> ListRule<'s> {
-        let rule = list.node.and_then(|node| match self.mode() {
-            Mode::ServerSide | Mode::Structured => node.apply_rule(),
-            _ => self.is_strategic().then(|| node.patch_rule()),
-        });
-        rule.unwrap_or(ListRule::Atomic)
-    }
-
-    /// Why the stated value replaces the live one whole, if it does.
-    pub(super) fn replacement(&self, spot: &Spot, path: &[Step]) -> Option<String> {
-        let stated = spot.sides.stated.filter(|it| value::is_container(it))?;
-        let (subject, mode) = (subject(path), self.mode().title());
-        let directs =
-            |it: &Value| it[PATCH] == "replace" || it[PATCH] == "delete" && stated.is_object();
-        let strategy = spot.node.and_then(|node| node.patch_strategy());
-        Some(match self.mode() {
-            Mode::Json => return None,
-            Mode::ServerSide | Mode::Structured if spot.is_atomic() => {
-                format!("{subject} is atomic")
-            }
-            Mode::ServerSide | Mode::Structured => return None,
-            Mode::Strategic if directs(stated) || value::items(stated).iter().any(directs) => {
-                format!("the patch has a `$patch` directive on {subject}")
-            }
-            _ if self.is_strategic() && strategy.is_some_and(|it| it.replace) => {
-                format!("the patch strategy of {subject} is replace")
-            }
-            _ if !stated.is_array() || self.list_rule(spot) != ListRule::Atomic => return None,
-            _ if self.is_strategic() => format!("{subject} has no merge key"),
-            Mode::ClientSide => "client-side apply never merges a custom resource's lists".into(),
-            Mode::Update => "an update never merges".into(),
-            _ => format!("a {mode} never merges lists"),
-        })
     }
 
     fn container(&self, spot: &Spot, path: &[Step]) -> Reason {
@@ -308,16 +270,16 @@ impl<'r> Reasons<'r> {
                 format!("The items of {subject} that {me} states take its order."),
             ),
             _ if matches!(self.mode(), Mode::Update | Mode::Json) => {
-                reason("", format!("{me}'s {mode} changes something inside {subject}."))
+                reason("", format!("This {mode} by {me} changes something inside {subject}."))
             }
             true => reason(
                 "",
                 format!(
-                    "{me}'s {mode} merges {subject} item by item, matched by {}.",
+                    "This {mode} by {me} merges {subject} item by item, matched by {}.",
                     self.matched_by(spot)
                 ),
             ),
-            false => reason("", format!("{me}'s {mode} merges {subject} key by key.")),
+            false => reason("", format!("This {mode} by {me} merges {subject} key by key.")),
         }
     }
 
@@ -331,6 +293,14 @@ impl<'r> Reasons<'r> {
             }
             None if self.record.live.is_none() => {
                 reason("", format!("{me} creates the object with {subject}."))
+            }
+            None if matches!(path.last(), Some(Step::Key(_))) => {
+                let keys = path.last().map(Step::to_string).unwrap_or_default();
+                reason(
+                    "new item",
+                    format!("No live item has the keys {keys}, so {me}'s item is added."),
+                )
+                .inherited()
             }
             None => reason(
                 "",
@@ -384,26 +354,6 @@ impl<'r> Reasons<'r> {
                 parent.sides.stated.map(|_| format!("kept: {others}'s")).unwrap_or_default(),
                 format!("{me} does not state {subject}, and {others} owns it, so it stays."),
             ),
-        }
-    }
-
-    /// Why this endpoint does not write the path, if it does not.
-    pub(super) fn ignored(&self, path: &[Step]) -> Option<&'static str> {
-        let ignored = &self.request.writer.ignored;
-        let is_status = path.first() == Some(&Step::field("status"));
-        match self.request.options.subresource {
-            _ if self.mode() == Mode::Structured => None,
-            Some(Subresource::Status)
-                if !is_status
-                    && (self.request.endpoint.is_custom() && path.len() > 1
-                        || ignored.iter().any(|it| path.starts_with(it))) =>
-            {
-                Some("the status subresource writes only status")
-            }
-            None if ignored.iter().any(|it| path.starts_with(it)) => {
-                Some("status is written only through the status subresource")
-            }
-            _ => None,
         }
     }
 }

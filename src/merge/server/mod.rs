@@ -8,6 +8,7 @@ mod gates;
 mod go_types;
 mod quantity;
 mod registry;
+mod required;
 mod service;
 mod value_rules;
 
@@ -165,10 +166,7 @@ impl Endpoint<'_> {
         } else if !self.unchecked && self.subresource.is_none() {
             gates::drop_disabled(self.root, object, before);
             unknowable = registry::prepare(self.root.name().unwrap_or_default(), object, live);
-            if service::loses_all_ports(object, before) {
-                let ports = fieldpath::fields(&["spec", "ports"]);
-                return Err(Problem::new(&ports, "required, but no port is left").into());
-            }
+            Problem::refuse(required::lost(self.root, object, before))?;
         }
         Problem::refuse(self.decode(object).problems)?;
         Ok(unknowable)

@@ -92,8 +92,7 @@ pub fn prepare(service: &mut Value, live: Option<&Value>) -> bool {
     allocates
 }
 
-/// The one piece of hand-written validation that a merge runs into by itself: a patch that deletes
-/// a port deletes every port of that number.
+/// A patch that deletes a port deletes every port of that number. The schema does not require any.
 pub fn loses_all_ports(service: &Value, live: &Value) -> bool {
     let spec = &service["spec"];
     let needs_ports =

@@ -30,7 +30,11 @@ impl ValueRules {
             }
         }
         if let Some(format) = rules.format.as_deref().filter(|it| !has_format(it, value)) {
-            broken.push(format!("must have the format {format}"));
+            broken.push(if format == "byte" {
+                "must be base64".into()
+            } else {
+                format!("must have the format {format}")
+            });
         }
         for choice in rules.choices.iter().filter(|_| !value.is_null()) {
             if !self.satisfies(choice, value) {

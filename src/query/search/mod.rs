@@ -20,6 +20,8 @@ use crate::schema::{LookupError, Place, Schema, TypeId, pasted};
 
 /// How many of the best hits get a second look at their descriptions.
 const SECOND_LOOK: usize = 30;
+/// With fewer hits than this, those that lack one word of the query are listed too.
+const FEW_HITS: usize = 5;
 /// What a field gains when its description has the query's words in a row.
 const PHRASE: i32 = 45;
 
@@ -75,7 +77,9 @@ impl Index {
             words = word::cut(&words[0], &self.names);
             query = Query::new(self, schema, &text, words);
             best = query.best_entries(self, 0, is_wanted);
-        } else if best.len() < 5 && words.len() > 2 || best.is_empty() {
+        } else if best.len() < FEW_HITS && words.len() > 1 && !text.contains(['.', '/'])
+            || best.is_empty()
+        {
             best = query.best_entries(self, 1, is_wanted);
         }
         self.rank(schema, &query, &mut best, limit, is_wanted);

@@ -86,8 +86,11 @@ impl Query {
                     above = parent.map_or(0, |parent| reached[parent as usize * words + word]);
                     let names_type =
                         type_name.is_some_and(|it| matches[it as usize].quality == word::EXACT);
+                    // Scattered letters fit some ancestor of almost any path.
+                    let as_ancestor =
+                        if is_path || own.quality >= word::SOLID { own.quality } else { 0 };
                     reached[entry * words + word] =
-                        own.quality.max(above).max(if names_type { BY_TYPE } else { 0 });
+                        as_ancestor.max(above).max(if names_type { BY_TYPE } else { 0 });
                     above = above.saturating_sub(ANCESTOR).max(above.min(1));
                 }
                 let here = own.quality.max(in_prose[field as usize]);

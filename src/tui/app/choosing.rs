@@ -12,6 +12,7 @@ use crate::tui::action::{Action, Choices, Comparison, Effect, Job, Other};
 
 impl App {
     /// The bundled releases, newest first, after the user's own source if they started with one.
+    /// What is shown now is left out.
     fn others(&self, action: impl Fn(Other) -> Action) -> Vec<(text::Line, Action)> {
         let origin = &self.source.origin;
         let is_own = origin.source.cluster().is_some() || !origin.source.files.is_empty();
@@ -21,7 +22,8 @@ impl App {
             .rev()
             .map(|it| (format!("Kubernetes {it}"), Other::Release(it)));
         let option = |(name, other)| (text::line(name, theme::PLAIN), action(other));
-        own.into_iter().chain(releases).map(option).collect()
+        let shown = self.source.loaded.schema.title.replace(" (bundled)", "");
+        own.into_iter().chain(releases).filter(|(name, _)| *name != shown).map(option).collect()
     }
 
     pub(super) fn offer_sources(&self) -> Effect {

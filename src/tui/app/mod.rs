@@ -246,7 +246,7 @@ impl App {
     }
 
     fn draw_header(&self, frame: &mut Frame, area: Rect, base: usize) {
-        let name = span(format!("{} ", self.screens[base].name()), theme::HEADING);
+        let name = span(format!(" {} ", self.screens[base].name()), theme::HEADING);
         let subject = self.screens[..=base].iter().rev().find_map(|it| it.subject());
         let title = vec![
             span(" fieldguide ", theme::HEADING.reversed()),

@@ -2,16 +2,16 @@
 
 mod board;
 mod remote;
+mod selection;
 mod view;
 
 use std::sync::Arc;
 
 use ratatui::Frame;
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::Rect;
 
 use self::board::{Board, Look};
 use super::Screen;
-use crate::merge::explain::{Mark, Row};
 use crate::merge::session::{Session, Sheet, Side};
 use crate::merge::{Mode, Outcome, kubectl_command};
 use crate::report::preview::Secrets;
@@ -92,86 +92,6 @@ impl Workbench {
         self.refresh()
     }
 
-    fn find_row(
-        &self,
-        mut indices: impl Iterator<Item = usize>,
-        wanted: impl Fn(&Row) -> bool,
-    ) -> Option<usize> {
-        let board = self.board.as_ref().ok()?;
-        indices.find(|&index| board.result_row(index).is_some_and(&wanted))
-    }
-
-    /// A conflict before a warning, and a warning before a plain change.
-    fn select_first_change(&mut self) {
-        let all = || 0..self.count(Pane::Result);
-        let warnings = self.board.iter().flat_map(|it| &it.preview.explanation.warnings);
-        let is_warned = |row: &Row| warnings.clone().any(|it| it.path == row.path);
-        let first = (self.find_row(all(), |row| row.mark == Mark::Conflict))
-            .or_else(|| self.find_row(all(), is_warned))
-            .or_else(|| self.find_row(all(), |row| row.mark != Mark::Same && !row.is_bookkeeping()))
-            .or_else(|| self.find_row(all(), Row::is_notable));
-        self.select(first.unwrap_or(0));
-    }
-
-    fn select(&mut self, index: usize) {
-        self.cursors[Pane::Result as usize].jump(index);
-        self.follow(Pane::Result);
-    }
-
-    /// Brings the other panes to the line that is selected in this one, or to its nearest parent.
-    fn follow(&mut self, leader: Pane) {
-        self.why = Pager::default();
-        let Some(path) = self.row(leader).map(|row| row.path.clone()) else { return };
-        for pane in PANES[..3].iter().copied().filter(|&pane| pane != leader) {
-            let shared = |index| {
-                let row = self.row_at(pane, index).map_or(&[][..], |row| &row.path);
-                row.iter().zip(&path).take_while(|(ours, theirs)| ours == theirs).count()
-            };
-            let nearest = (0..self.count(pane)).rev().max_by_key(|&index| shared(index));
-            self.cursors[pane as usize].jump(nearest.unwrap_or(0));
-        }
-    }
-
-    fn count(&self, pane: Pane) -> usize {
-        self.board.as_ref().map_or(0, |board| match pane {
-            Pane::Live => board.live.rows.len(),
-            Pane::Change => board.change.rows.len(),
-            Pane::Result | Pane::Why => board.result.len(),
-        })
-    }
-
-    fn row_at(&self, pane: Pane, index: usize) -> Option<&Row> {
-        let board = self.board.as_ref().ok()?;
-        match pane {
-            Pane::Live => board.live.rows.get(index),
-            Pane::Change => board.change.rows.get(index),
-            Pane::Result | Pane::Why => board.result_row(index),
-        }
-    }
-
-    /// The pane's selected line. Why speaks of the result's.
-    fn row(&self, pane: Pane) -> Option<&Row> {
-        self.row_at(pane, self.cursors[(pane as usize).min(Pane::Result as usize)].selected)
-    }
-
-    fn step_to_change(&mut self, forward: bool) -> Effect {
-        let (here, count) =
-            (self.cursors[Pane::Result as usize].selected, self.count(Pane::Result));
-        let found = match forward {
-            true => self.find_row((here + 1..count).chain(0..count), Row::is_notable),
-            false => self.find_row((0..here).rev().chain((0..count).rev()), Row::is_notable),
-        };
-        self.focus = Pane::Result;
-        found.map_or(Effect::say("Nothing changes."), |index| {
-            self.select(index);
-            Effect::None
-        })
-    }
-
-    fn shift_focus(&mut self, panes: usize) {
-        self.focus = PANES[(self.focus as usize + panes) % PANES.len()];
-    }
-
     fn change_options(&mut self, command: Command) -> Effect {
         let Ok(board) = &self.board else { return Effect::None };
         let options = self.session.options_mut();
@@ -250,32 +170,6 @@ impl Workbench {
                 self.refresh()
             }
             Err(error) => Effect::Say(error.to_string()),
-        }
-    }
-
-    fn click(&mut self, at: Position) {
-        let on_tab = self.tabs.iter().find(|(area, _)| area.contains(at));
-        self.focus = on_tab.map_or(self.focus, |&(_, pane)| pane);
-        if self.why.contains(at) {
-            self.focus = Pane::Why;
-        }
-        for pane in PANES[..3].iter().copied() {
-            if let Some(index) = self.cursors[pane as usize].row_at(at, self.count(pane)) {
-                (self.focus, self.cursors[pane as usize].selected) = (pane, index);
-                self.follow(pane);
-            }
-        }
-    }
-
-    fn wheel(&mut self, at: Position, lines: isize) {
-        match PANES[..3].iter().copied().find(|&pane| self.cursors[pane as usize].contains(at)) {
-            Some(pane) => {
-                let count = self.count(pane);
-                self.cursors[pane as usize].shift(lines, count);
-                self.focus = pane;
-                self.follow(pane);
-            }
-            None => self.why.shift(lines),
         }
     }
 

@@ -168,11 +168,13 @@ fn why(screen: &Workbench, width: usize) -> Vec<Line> {
     let mut lines = text::paragraph(&sentence, theme::STRONG, width);
     lines.retain(|_| !sentence.is_empty());
     // With no result to show, the result's pane holds the findings.
-    let is_told = preview.conflicts.len() == 1
-        && preview.explanation.warnings.is_empty()
-        && sentence.contains("force");
-    if screen.count(Pane::Result) > 0 && !is_told {
-        lines.extend(preview::findings(preview, width));
+    if screen.count(Pane::Result) > 0 {
+        let is_told = preview.conflicts.len() == 1 && sentence.contains("force");
+        lines.extend(if is_told {
+            preview::warnings(preview, width)
+        } else {
+            preview::findings(preview, width)
+        });
     }
     let notes = preview.notes.iter().filter(|_| screen.session.story.is_none());
     lines.extend(notes.flat_map(|note| text::paragraph(note, theme::FAINT, width)));

@@ -1,14 +1,17 @@
 //! One request's way through the server, in each mode.
 
+mod checks;
+mod update;
+
 use serde_json::json;
 
-use super::managed::{Conflict, Manager, Managers, Operation, Writer, last_applied};
+use super::managed::{Conflict, Manager, Managers, Operation, Writer};
 use super::pairing::{Pair, Target};
 use super::server::Endpoint;
 use super::typed::{self, Duplicates};
-use super::{Mode, Options, Problem, Subresource, patch};
+use super::{Mode, Options, Problem, Subresource};
 use crate::fieldpath;
-use crate::schema::{Node, Schema, measured};
+use crate::schema::{Node, Schema};
 use crate::value::{self, Value};
 
 const MANAGED_FIELDS: [&str; 2] = ["metadata", "managedFields"];
@@ -21,6 +24,7 @@ pub struct Request<'s> {
     pub endpoint: Endpoint<'s>,
     pub writer: Writer<'s>,
     source: &'s str,
+    has_patch_rules: bool,
 }
 
 /// What a request met on its way, as far as it came. No object here holds managedFields.
@@ -80,7 +84,14 @@ impl<'s> Request<'s> {
             ignored: endpoint.ignored(),
             now: format!("{now:.0}"),
         };
-        Self { pair, options, endpoint, writer, source: &schema.title }
+        Self {
+            pair,
+            options,
+            endpoint,
+            writer,
+            source: &schema.title,
+            has_patch_rules: schema.graph().has_patch_rules,
+        }
     }
 
     pub fn run(&self) -> Record {
@@ -109,6 +120,13 @@ impl<'s> Request<'s> {
         self.check_endpoint()?;
         self.read_live(record)?;
         let change = self.change()?;
+        let is_partial = self.pair.change["kind"].is_null()
+            && self.endpoint.kind.is_some()
+            && record.live.is_some();
+        if is_partial && !self.options.mode.is_patch() && self.options.subresource.is_none() {
+            let note = "The change has no kind, but is sent as a whole manifest. If it is a patch, add --as strategic.";
+            record.notes.push(note.into());
+        }
         let mut live = record.live.clone();
         let mut object = match self.options.mode {
             Mode::ServerSide => self.apply(change, &mut live, record)?,
@@ -121,32 +139,6 @@ impl<'s> Request<'s> {
         record.result = Some(object);
         self.note_limits(stored?, record);
         Ok(())
-    }
-
-    fn check_endpoint(&self) -> Result<(), Problem> {
-        let (target, mode) = (&self.pair.target, self.options.mode);
-        let spec = self.endpoint.root.field("spec");
-        let scales = spec.is_some_and(|spec| spec.field("replicas").is_some());
-        Err(Problem::general(match self.options.subresource {
-            Some(Subresource::Status) if !self.endpoint.has_status() => {
-                format!("{} has no status subresource", target.kind)
-            }
-            Some(Subresource::Scale) if !scales => {
-                format!("{} has no spec.replicas to scale", target.kind)
-            }
-            Some(_) if mode == Mode::ClientSide => {
-                "client-side apply cannot write a subresource".into()
-            }
-            subresource
-                if self.pair.live.is_none() && (mode.is_patch() || subresource.is_some()) =>
-            {
-                format!("{target} does not exist, and this cannot create it; give it with --live")
-            }
-            _ if mode == Mode::Strategic && self.endpoint.is_custom() => {
-                "custom resources take no strategic merge patch; use a JSON merge patch".into()
-            }
-            _ => return Ok(()),
-        }))
     }
 
     /// Reads the live object as the server would have stored it.
@@ -181,7 +173,13 @@ impl<'s> Request<'s> {
                 .push(format!("Left out of the live object, as unknown to {source}: {paths}."));
         }
         if managers.entries().is_empty() && self.endpoint.kind.is_some() {
-            record.notes.push(super::explain::NO_MANAGERS.into());
+            let adopts = self.options.mode == Mode::ServerSide;
+            let sequel = if adopts {
+                " Without them, an apply first gives all fields to `before-first-apply`."
+            } else {
+                ""
+            };
+            record.notes.push(format!("{}{sequel}", super::explain::NO_MANAGERS));
         }
         record.live = Some(live);
         record.owners_before = managers;
@@ -264,147 +262,6 @@ impl<'s> Request<'s> {
         Problem::refuse(self.endpoint.finish_apply(&mut applied.object))?;
         self.check_identity(&applied.object, record)?;
         Ok(applied.object)
-    }
-
-    /// The whole object that an update or a patch asks for.
-    fn body(&self, change: Value, record: &mut Record) -> Result<Value, Problem> {
-        let root = self.endpoint.root;
-        let mut live = record.live.clone();
-        live.iter_mut().for_each(|live| record.owners_before.store(live));
-        let mut stated = change.clone();
-        let mut body = match (self.options.mode, &live) {
-            (Mode::ClientSide, _) => self.client_side(&change, live.as_ref(), record)?,
-            (Mode::Strategic, Some(live)) => patch::strategic_patch(root, live, &change)?,
-            (Mode::Merge, Some(live)) => patch::merge_patch(live, &change),
-            (Mode::Json, Some(live)) => {
-                stated = patch::json_patch(live, &change)?;
-                stated.clone()
-            }
-            _ => change,
-        };
-        if let (Some(Subresource::Scale), Some(live)) = (self.options.subresource, live) {
-            let scaled = json!({"spec": {"replicas": body["spec"]["replicas"]}});
-            body = patch::merge_patch(&live, &scaled);
-        }
-        value::take(&mut stated, &MANAGED_FIELDS);
-        record.stated = Some(stated);
-        Ok(body)
-    }
-
-    fn client_side(
-        &self,
-        file: &Value,
-        live: Option<&Value>,
-        record: &mut Record,
-    ) -> Result<Value, Problem> {
-        let root = self.endpoint.root;
-        let misshapen =
-            typed::validate(root, &json!({"metadata": file["metadata"]}), Duplicates::Allowed);
-        if let Some(problem) = misshapen.into_iter().find(|it| it.is_wrong_type) {
-            return Err(problem);
-        }
-        let new = last_applied::annotated(file);
-        let Some(live) = live else { return Ok(new) };
-        let unreadable = |_| Problem::new(&last_applied::path(), "the live annotation is not JSON");
-        record.last_applied = last_applied::read(live).transpose().map_err(unreadable)?;
-        if record.last_applied.is_none() {
-            let note =
-                "The live object has no last-applied annotation, so this apply deletes nothing.";
-            record.notes.push(note.into());
-        }
-        let last = record.last_applied.as_ref().unwrap_or(&Value::Null);
-        if self.endpoint.is_custom() {
-            return Ok(patch::merge_patch(live, &patch::three_way_merge_patch(last, &new, live)));
-        }
-        patch::strategic_patch(
-            root,
-            live,
-            &patch::three_way_strategic_patch(root, last, &new, live)?,
-        )
-    }
-
-    fn update(&self, mut object: Value, record: &mut Record) -> Result<Value, Refusal> {
-        let root = self.endpoint.root;
-        if !object.is_object() {
-            return Err(Problem::wrong_type(&[], root, &object).into());
-        }
-        let sent = value::take(&mut object, &MANAGED_FIELDS)
-            .filter(|_| self.options.subresource.is_none());
-        record.merged = Some(object.clone());
-        self.address(&mut object);
-        let mut decoded = self.endpoint.decode(&mut object);
-        // kubectl asks the server to be strict about what it applies.
-        if self.options.mode == Mode::ClientSide || self.endpoint.kind.is_none() {
-            decoded.problems.append(&mut decoded.unknown);
-        }
-        let disturbed = decoded.disturbed(root, &object);
-        Problem::refuse(decoded.problems)?;
-        self.check_identity(&object, record)?;
-
-        let mut managers = match sent.as_ref().map(|it| (it, Managers::decode(root, it))) {
-            Some((sent, _)) if *sent == json!([{}]) => Managers::default(),
-            Some((_, Ok(sent))) if !sent.entries().is_empty() => sent,
-            _ => record.owners_before.clone(),
-        };
-        match &record.live {
-            None => managers.update(&self.writer, &self.endpoint.empty(), &object, &disturbed),
-            // An existing object that nobody manages stays that way until its first apply.
-            Some(_) if managers.entries().is_empty() => {}
-            Some(live) => managers.update(&self.writer, live, &object, &disturbed),
-        }
-        record.owners_after = managers;
-        Ok(object)
-    }
-
-    /// The result has to be the object that the request is for, and based on its latest version.
-    fn check_identity(&self, object: &Value, record: &Record) -> Result<(), Problem> {
-        let refuse =
-            |keys: &[&str], cause: &str| Err(Problem::new(&fieldpath::fields(keys), cause));
-        let metadata = &object["metadata"];
-        if self.endpoint.kind.is_none() {
-            return Ok(());
-        }
-        if !metadata.is_object() {
-            return refuse(&["metadata"], "expected a map");
-        }
-        let Some(live) = &record.live else {
-            let generates =
-                self.options.mode == Mode::Update && metadata["generateName"].is_string();
-            return match metadata["name"].is_string() || generates {
-                true => Ok(()),
-                false => refuse(&["metadata", "name"], "required, but missing"),
-            };
-        };
-        if let Some(key) = ["apiVersion", "kind"].into_iter().find(|key| object[key] != live[key]) {
-            return refuse(&[key], "this cannot be changed");
-        }
-        let differs = |key: &str| {
-            let sides = metadata.get(key).zip(live["metadata"].get(key));
-            sides.is_some_and(|(new, old)| new != old)
-        };
-        match ["name", "namespace", "uid"].into_iter().find(|key| differs(key)) {
-            Some(key) => refuse(&["metadata", key], "this cannot be changed"),
-            None if differs("resourceVersion") => refuse(
-                &["metadata", "resourceVersion"],
-                "the object has been modified since this copy was taken; remove the field, or start again",
-            ),
-            None => Ok(()),
-        }
-    }
-
-    /// Says in one line what the server may still do or refuse.
-    fn note_limits(&self, unknowable: Option<&str>, record: &mut Record) {
-        let Some(kind) = self.endpoint.kind else { return };
-        let defaults = format!("the defaults of {}", kind.name);
-        let mut limits = Vec::from_iter(unknowable);
-        limits.extend((!self.endpoint.knows_defaults()).then_some(defaults.as_str()));
-        limits.push("admission");
-        let checks = if kind.custom { "CEL rules" } else { "hand-written validation" };
-        let mut note = format!("Not previewed: {} and {checks}.", limits.join(", "));
-        if !kind.custom && !self.source.contains(measured::RELEASE) {
-            note += &format!(" Defaults are those of {}.", measured::RELEASE);
-        }
-        record.notes.push(note);
     }
 }
 

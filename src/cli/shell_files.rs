@@ -1,0 +1,70 @@
+//! `fieldguide completions` and `fieldguide man`.
+
+use std::ffi::OsStr;
+use std::io;
+
+use clap::CommandFactory;
+use clap_complete::env::Shells;
+use clap_complete::{CompleteEnv, CompletionCandidate};
+
+use super::args::Arguments;
+use super::{Answer, Failure};
+use crate::schema::path;
+use crate::source;
+
+/// Set by the shell's script when it asks for completions.
+const VARIABLE: &str = "FIELDGUIDE_COMPLETE";
+
+#[derive(clap::Args)]
+pub struct Completions {
+    #[arg(value_parser = ["bash", "elvish", "fish", "powershell", "zsh"])]
+    shell: String,
+}
+
+/// If a shell is asking for completions, answers it and ends the process.
+pub fn answer_shell() {
+    CompleteEnv::with_factory(Arguments::command).var(VARIABLE).complete();
+}
+
+pub fn completions(arguments: &Completions) -> Result<Answer, Failure> {
+    let shells = Shells::builtins();
+    let shell =
+        shells.completer(&arguments.shell).ok_or_else(|| Failure::usage("unknown shell"))?;
+    shell.write_registration(
+        VARIABLE,
+        "fieldguide",
+        "fieldguide",
+        "fieldguide",
+        &mut io::stdout(),
+    )?;
+    Ok(Answer::Yes)
+}
+
+pub fn man() -> Result<Answer, Failure> {
+    clap_mangen::Man::new(Arguments::command()).render(&mut io::stdout())?;
+    Ok(Answer::Yes)
+}
+
+/// The kinds and fields of the newest release that a PATH can go on with.
+pub fn paths(typed: &OsStr) -> Vec<CompletionCandidate> {
+    let (Some(typed), Ok(schema)) = (typed.to_str(), source::load(None, &[])) else {
+        return Vec::new();
+    };
+    let mut paths: Vec<_> = match typed.rsplit_once('.') {
+        Some((parent, _)) => {
+            let fields = schema
+                .find(parent, None)
+                .map_or(&[][..], |found| schema.node_at(&found.place).fields());
+            fields.iter().map(|field| format!("{parent}.{}", path::escape(&field.name))).collect()
+        }
+        None => schema
+            .kinds()
+            .iter()
+            .filter(|it| it.resource.is_some())
+            .map(|it| it.name.to_lowercase())
+            .collect(),
+    };
+    paths.retain(|path| path.to_lowercase().starts_with(&typed.to_lowercase()));
+    paths.dedup();
+    paths.into_iter().map(CompletionCandidate::new).collect()
+}
