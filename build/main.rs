@@ -3,7 +3,7 @@
 mod descriptions;
 mod history;
 
-#[expect(dead_code, reason = "packing needs only part of the model")]
+#[expect(dead_code, unused_imports, reason = "packing needs only part of the model")]
 #[path = "../src/schema"]
 mod schema {
     pub mod model;
@@ -21,11 +21,13 @@ use convert::{Builder, openapi, smd};
 use schema::model::Graph;
 
 const RELEASES: &str = "assets/releases";
+/// Every preview reads it, and JSON is much quicker to read.
+const EXCLUSIVE: &str = "assets/server/exclusive.yaml";
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
-    println!("cargo::rerun-if-changed={RELEASES}");
+    println!("cargo::rerun-if-changed={RELEASES}\ncargo::rerun-if-changed={EXCLUSIVE}");
     // Relocating a position-independent program takes a fifth of the time of a whole `explain`.
     if env::var("TARGET")?.ends_with("x86_64-unknown-linux-gnu") {
         println!("cargo::rustc-link-arg-bins=-no-pie");
@@ -51,6 +53,8 @@ fn main() -> Result<()> {
     fs::write(out.join("history.rs"), history::tables(&releases))?;
     let names: Vec<_> = releases.iter().map(|(minor, _)| format!("1.{minor}")).collect();
     println!("cargo::rustc-env=BUNDLED_RELEASES={}", names.join(", "));
+    let exclusive: serde_json::Value = serde_yaml::from_str(&fs::read_to_string(EXCLUSIVE)?)?;
+    fs::write(out.join("exclusive.json"), exclusive.to_string())?;
     let mut table = String::new();
     for (minor, _) in releases {
         let file = format!(r#"concat!(env!("OUT_DIR"), "/1.{minor}.graph")"#);

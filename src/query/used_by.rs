@@ -1,7 +1,9 @@
 //! Which fields use a named type.
 
+use std::borrow::Cow;
 use std::collections::{HashSet, VecDeque};
 
+use crate::schema::model::Reference;
 use crate::schema::{Node, Place, Schema, TypeId};
 
 /// A field of a named type.
@@ -11,35 +13,25 @@ pub struct Use<'s> {
     pub field: &'s str,
 }
 
-/// For each named type, the owner and the number of each field that uses it.
 pub struct UsedBy<'s> {
     schema: &'s Schema,
-    uses: Vec<(TypeId, TypeId, usize)>,
+    references: Cow<'s, [Reference]>,
 }
 
 impl<'s> UsedBy<'s> {
     pub fn new(schema: &'s Schema) -> Self {
-        let mut uses = Vec::new();
-        for (owner, _) in schema.named_types() {
-            let types = schema.node(owner).map().map_or(&[][..], |map| map.fields.types());
-            let used = types
-                .iter()
-                .enumerate()
-                .filter_map(|(at, &ty)| Some((schema.node(ty).definition()?, owner, at)));
-            uses.extend(used);
-        }
-        Self { schema, uses }
+        Self { schema, references: schema.graph().references() }
     }
 
     /// The uses of the node's named type.
     pub fn of(&self, node: Node) -> Vec<Use<'s>> {
         let Some(wanted) = node.definition() else { return Vec::new() };
-        let name = |&(_, owner, at): &(TypeId, TypeId, usize)| {
+        let name = |&Reference { owner, field, .. }: &Reference| {
             let owner = self.schema.node(owner);
-            Some(Use { ty: owner.name()?, field: &owner.map()?.fields.get(at)?.name })
+            Some(Use { ty: owner.name()?, field: &owner.map()?.fields.get(field as usize)?.name })
         };
         let mut uses: Vec<_> =
-            self.uses.iter().filter(|(used, ..)| *used == wanted).filter_map(name).collect();
+            self.references.iter().filter(|it| it.target == wanted).filter_map(name).collect();
         uses.sort_by_key(|it| (it.ty, it.field));
         uses
     }

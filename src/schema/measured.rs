@@ -52,7 +52,7 @@ pub struct Row {
     /// Empty in the row that marks a kind as measured.
     pub field: &'static str,
     json: &'static str,
-    parsed: OnceLock<Behaviour>,
+    parsed: OnceLock<Box<Behaviour>>,
 }
 
 impl Row {

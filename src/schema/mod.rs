@@ -91,7 +91,7 @@ impl Schema {
 
     /// Every type that has a name, with its full name.
     pub fn named_types(&self) -> impl Iterator<Item = (TypeId, &str)> {
-        (self.graph.types()).filter_map(|(id, ty)| Some((id, ty.name.as_deref()?)))
+        self.graph.names()
     }
 
     pub fn node(&self, ty: TypeId) -> Node<'_> {

@@ -5,12 +5,10 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use super::model::{
-    Field, Graph, List, Map, OtherKeys, PatchStrategy, Rules, Scalar, Shape, Slot, Type, TypeId,
+    Field, Graph, List, MAX_WRAPPERS, Map, OtherKeys, PatchStrategy, Rules, Scalar, Shape, Slot,
+    Type, TypeId,
 };
 use super::short_name;
-
-/// How many lists and maps are looked through to find an element. Named ones can contain themselves.
-const MAX_WRAPPERS: usize = 8;
 
 static DEDUCED: Slot = Slot::of(TypeId::DEDUCED);
 
@@ -97,11 +95,7 @@ impl<'s> Node<'s> {
 
     /// What applies if the value is a map.
     pub fn map(self) -> Option<&'s Map> {
-        match &self.ty().shape {
-            Shape::Map(map) => Some(map),
-            Shape::Mixed(mixed) => mixed.map.as_ref(),
-            _ => None,
-        }
+        self.ty().shape.map()
     }
 
     /// Whether the value can only be a list.
@@ -194,11 +188,7 @@ impl<'s> Node<'s> {
 
     /// One level in: a list's item, or the value of a map that has no fields.
     pub fn inner(self) -> Option<Self> {
-        match &self.ty().shape {
-            Shape::List(_) => self.item(),
-            Shape::Map(map) if map.fields.is_empty() => self.map_value(),
-            _ => None,
-        }
+        Some(self.at(self.ty().shape.inner()?))
     }
 
     /// This node, then each level of its lists and maps, down to the element.
@@ -251,6 +241,6 @@ impl<'s> Node<'s> {
 
     /// The named type that the label ends with.
     pub fn definition(self) -> Option<TypeId> {
-        self.layers().find_map(|node| node.name().map(|_| node.id).or(node.ty().copy_of))
+        self.graph.definition(self.id)
     }
 }

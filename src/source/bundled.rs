@@ -22,7 +22,7 @@ pub fn release(wanted: Option<&str>) -> Result<(&'static str, Graph), LoadError>
     let found = RELEASES.iter().rfind(|(name, _)| is_wanted(name));
     let &(name, packed) =
         found.ok_or_else(|| LoadError::NoRelease(wanted.unwrap_or_default().into()))?;
-    let graph = postcard::from_bytes(packed).expect("this build packed it");
+    let graph = Graph::unpack(packed).expect("this build packed it");
     Ok((name, graph))
 }
 

@@ -17,8 +17,8 @@ enum Rule {
 }
 
 static RULES: LazyLock<HashMap<String, Vec<Rule>>> = LazyLock::new(|| {
-    let table = include_str!("../../../assets/server/exclusive.yaml");
-    serde_yaml::from_str(table).expect("the table is part of the build")
+    let table = include_str!(concat!(env!("OUT_DIR"), "/exclusive.json"));
+    serde_json::from_str(table).expect("the table is part of the build")
 });
 
 /// The pairs of fields that this struct holds and may not.

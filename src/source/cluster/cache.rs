@@ -71,7 +71,7 @@ impl Cache {
 
 /// A pack does not describe itself, so a change to the graph's types has to outdate it too.
 fn stamp() -> String {
-    format!("{FORMAT} {:08x}\n", crc32fast::hash(include_bytes!("../../schema/model.rs")))
+    format!("{FORMAT} {:08x}\n", crc32fast::hash(include_bytes!("../../schema/model/mod.rs")))
 }
 
 /// Safe on every file system, and still distinct.

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use super::json_schema::OBJECT_META;
-use crate::schema::model::{Graph, List, Map, OtherKeys, Shape, Type, TypeId};
+use crate::schema::model::{Graph, List, Map, OtherKeys, Shape, Slot, Type, TypeId};
 
 impl Builder {
     /// Adds all of `other`. Where both define a name, `other` wins.
@@ -16,7 +16,7 @@ impl Builder {
         let moved = |id: TypeId| moves[id.index()].1;
         for &(from, to) in moves.iter().filter(|(from, _)| *from > TypeId::DEDUCED) {
             let mut ty = std::mem::replace(&mut other[from], Type::unnamed(Shape::Missing));
-            retarget(&mut ty.shape, moved);
+            slots(&mut ty.shape).into_iter().for_each(|slot| slot.ty = moved(slot.ty));
             if !matches!(ty.shape, Shape::Missing) {
                 self.graph[to] = ty;
             }
@@ -39,20 +39,19 @@ impl Builder {
     }
 }
 
-fn retarget(shape: &mut Shape, moved: impl Fn(TypeId) -> TypeId) {
+fn slots(shape: &mut Shape) -> Vec<&mut Slot> {
     let (list, map): (Option<&mut List>, Option<&mut Map>) = match shape {
         Shape::List(list) => (Some(list), None),
         Shape::Map(map) => (None, Some(map)),
         Shape::Mixed(mixed) => (mixed.list.as_mut(), mixed.map.as_mut()),
         Shape::Scalar(_) | Shape::Missing => (None, None),
     };
-    list.into_iter().for_each(|list| list.item.ty = moved(list.item.ty));
+    let mut slots = Vec::from_iter(list.map(|list| &mut list.item));
     if let Some(Map { fields, other_keys, .. }) = map {
-        let mut all = std::mem::take(fields).into_vec();
-        all.iter_mut().for_each(|field| field.slot.ty = moved(field.slot.ty));
-        *fields = all.into();
+        slots.extend(fields.iter_mut().map(|field| &mut field.slot));
         if let OtherKeys::Declared(slot) = other_keys {
-            slot.ty = moved(slot.ty);
+            slots.push(slot);
         }
     }
+    slots
 }

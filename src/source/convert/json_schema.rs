@@ -161,7 +161,7 @@ impl Builder {
         if context.resource || schema[rules::EMBEDDED] == true {
             self.add_object_fields(&mut fields, !context.resource);
         }
-
+        fields.sort_by(|left, right| left.name.cmp(&right.name));
         let other_keys = match &schema["additionalProperties"] {
             Value::Null if context.preserving || fields.is_empty() => OtherKeys::Tolerated,
             Value::Null | Value::Bool(false) => OtherKeys::Rejected,
@@ -176,7 +176,7 @@ impl Builder {
                 .collect(),
         };
         Ok(Map {
-            fields: fields.into(),
+            fields,
             other_keys,
             atomic: atomic_map(schema)?.unwrap_or(false),
             unions: items(&schema["x-kubernetes-unions"]).map(union).collect(),

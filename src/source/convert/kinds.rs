@@ -1,22 +1,14 @@
 //! Kinds and resources for graphs that do not state them.
 
 use super::Builder;
-use crate::schema::model::{Graph, Kind, Map, Resource, Shape, TypeId};
-
-fn map(graph: &Graph, ty: TypeId) -> Option<&Map> {
-    match &graph[ty].shape {
-        Shape::Map(map) => Some(map),
-        Shape::Mixed(mixed) => mixed.map.as_ref(),
-        _ => None,
-    }
-}
+use crate::schema::model::{Kind, Resource};
 
 impl Builder {
     /// Makes a kind of every type that is named `….group.version.Name` and is a whole object.
     pub fn derive_kinds(&mut self) {
         let graph = &self.graph;
         let kinds = graph.types().filter_map(|(ty, definition)| {
-            let fields = map(graph, ty)?;
+            let fields = definition.shape.map()?;
             for name in ["apiVersion", "kind", "metadata"] {
                 fields.field(name)?;
             }
@@ -40,7 +32,8 @@ impl Builder {
     pub(super) fn guess_resources(&mut self) {
         let mut kinds = std::mem::take(&mut self.graph.kinds);
         for kind in kinds.iter_mut().filter(|kind| kind.resource.is_none()) {
-            let has = |name| map(&self.graph, kind.ty).is_some_and(|map| map.field(name).is_some());
+            let has =
+                |name| self.graph[kind.ty].shape.map().is_some_and(|map| map.field(name).is_some());
             let is_reply = kind.group.is_empty() && kind.name == "Status";
             if has("metadata") && !has("items") && !is_reply && kind.name != "Scale" {
                 kind.resource = Some(Resource {

@@ -1,4 +1,4 @@
-//! Turns each schema format into the one type graph. `build.rs` compiles this module too, so it
+//! Turns each schema format into the one type graph. `build/main.rs` compiles this module too, so it
 //! uses nothing of the crate but the model.
 
 mod absorb;

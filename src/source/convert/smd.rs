@@ -124,7 +124,7 @@ fn map(builder: &mut Builder, body: &Value, is_struct: bool) -> Result<Map, Flaw
         let required = false;
         fields.push(Field { name, required, slot });
     }
-
+    fields.sort_by(|left, right| left.name.cmp(&right.name));
     let other_keys = if is_struct || body.get("elementType").is_none() {
         OtherKeys::Rejected
     } else {
@@ -138,7 +138,7 @@ fn map(builder: &mut Builder, body: &Value, is_struct: bool) -> Result<Map, Flaw
         fields: (items(&union["fields"]).filter_map(|field| text(&field["fieldName"]))).collect(),
     };
     Ok(Map {
-        fields: fields.into(),
+        fields,
         other_keys,
         atomic: atomic(body)?.unwrap_or(false),
         unions: items(&body["unions"]).map(union).collect(),

@@ -15,7 +15,7 @@ use crate::tui::action::{Action, Command, Effect, Motion};
 use crate::tui::keymap::Scope;
 use crate::tui::widgets::{self, Cursor, Detail};
 
-const MAX_HITS: usize = 200;
+const MAX_HITS: usize = 100;
 const ADVICE: &str = "Type a name, a few words or a path (`liveness`, `pvc storageclass`), or paste an error line. \
                       Filters: `is:atomic`, `is:set`, `is:map`, `is:required`, `is:deprecated`, `is:differs`, \
                       `type:Probe`, `since:1.33`.";

@@ -1,9 +1,8 @@
-//! The data of the type graph. `build.rs` compiles this file too, to pack the bundled releases.
+//! The data of the type graph. `build/main.rs` compiles this module too, to pack the bundled releases.
 
-use std::collections::BTreeMap;
+mod graph;
 
-use std::sync::OnceLock;
-
+pub use graph::{Graph, MAX_WRAPPERS, Reference};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use serde_json::Value;
 
@@ -26,16 +25,6 @@ impl TypeId {
     pub fn index(self) -> usize {
         self.0 as usize
     }
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Graph {
-    types: Vec<Type>,
-    pub kinds: Vec<Kind>,
-    /// False for structured-merge-diff schemas, which say nothing of patches.
-    pub has_patch_rules: bool,
-    /// By group, as far as a server has said.
-    pub preferred_versions: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -87,64 +76,11 @@ pub struct List {
 /// A struct, a map, or both at once.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Map {
-    pub fields: Fields,
+    /// Sorted by name.
+    pub fields: Vec<Field>,
     pub other_keys: OtherKeys,
     pub atomic: bool,
     pub unions: Vec<Union>,
-}
-
-/// A struct's fields, sorted by name. Those of a packed graph are unpacked when they are first
-/// looked at, since a command looks at very few.
-#[derive(Debug, Clone, Default)]
-pub struct Fields {
-    types: Box<[TypeId]>,
-    packed: Box<[u8]>,
-    unpacked: OnceLock<Vec<Field>>,
-}
-
-impl Fields {
-    /// The type of each field, which takes no unpacking.
-    pub fn types(&self) -> &[TypeId] {
-        &self.types
-    }
-
-    pub fn into_vec(mut self) -> Vec<Field> {
-        self.unpacked.take().unwrap_or_else(|| self.to_vec())
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.types.is_empty()
-    }
-}
-
-impl From<Vec<Field>> for Fields {
-    fn from(mut fields: Vec<Field>) -> Self {
-        fields.sort_by(|left, right| left.name.cmp(&right.name));
-        let types = fields.iter().map(|field| field.slot.ty).collect();
-        Self { types, packed: Box::default(), unpacked: fields.into() }
-    }
-}
-
-impl std::ops::Deref for Fields {
-    type Target = [Field];
-
-    fn deref(&self) -> &[Field] {
-        self.unpacked.get_or_init(|| postcard::from_bytes(&self.packed).unwrap_or_default())
-    }
-}
-
-impl Serialize for Fields {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let packed = postcard::to_allocvec(&**self).map_err(serde::ser::Error::custom)?;
-        (&self.types, packed).serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Fields {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (types, packed): (_, &[u8]) = Deserialize::deserialize(deserializer)?;
-        Ok(Self { types, packed: packed.into(), unpacked: OnceLock::new() })
-    }
 }
 
 /// What becomes of keys that are no declared field.
@@ -332,53 +268,26 @@ impl Map {
     }
 }
 
-impl Graph {
-    pub fn new(has_patch_rules: bool) -> Self {
-        let anything = |map: Map| {
-            let list = List { item: Slot::of(TypeId::OPAQUE), atomic: true, keys: Vec::new() };
-            Shape::Mixed(Box::new(Mixed {
-                scalar: Some(Scalar::Any),
-                list: Some(list),
-                map: Some(map),
-            }))
-        };
-        let shapes = [
-            Shape::Scalar(Scalar::String),
-            Shape::Scalar(Scalar::Integer),
-            Shape::Scalar(Scalar::Number),
-            Shape::Scalar(Scalar::Boolean),
-            Shape::Scalar(Scalar::Any),
-            anything(Map {
-                other_keys: OtherKeys::Declared(Slot::of(TypeId::OPAQUE)),
-                atomic: true,
-                ..Map::default()
-            }),
-            anything(Map { other_keys: OtherKeys::Tolerated, ..Map::default() }),
-        ];
-        let types = shapes.map(Type::unnamed).into();
-        Self { types, kinds: Vec::new(), has_patch_rules, preferred_versions: BTreeMap::new() }
+impl Shape {
+    /// What applies if the value is a map.
+    pub fn map(&self) -> Option<&Map> {
+        match self {
+            Self::Map(map) => Some(map),
+            Self::Mixed(mixed) => mixed.map.as_ref(),
+            _ => None,
+        }
     }
 
-    pub fn add(&mut self, ty: Type) -> TypeId {
-        self.types.push(ty);
-        TypeId(self.types.len() as u32 - 1)
-    }
-
-    pub fn types(&self) -> impl ExactSizeIterator<Item = (TypeId, &Type)> {
-        (0..self.types.len() as u32).map(|index| (TypeId(index), &self.types[index as usize]))
-    }
-}
-
-impl std::ops::Index<TypeId> for Graph {
-    type Output = Type;
-
-    fn index(&self, id: TypeId) -> &Type {
-        &self.types[id.index()]
-    }
-}
-
-impl std::ops::IndexMut<TypeId> for Graph {
-    fn index_mut(&mut self, id: TypeId) -> &mut Type {
-        &mut self.types[id.index()]
+    /// One level in: a list's item, or the value of a map that has no fields.
+    pub fn inner(&self) -> Option<&Slot> {
+        match self {
+            Self::List(list) => Some(&list.item),
+            Self::Map(Map { fields, other_keys: OtherKeys::Declared(slot), .. })
+                if fields.is_empty() =>
+            {
+                Some(slot)
+            }
+            _ => None,
+        }
     }
 }
