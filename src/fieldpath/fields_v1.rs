@@ -54,7 +54,7 @@ fn decode(key: &str) -> Result<Option<Step>, String> {
             keys.sort_keys();
             Step::Key((keys.into_iter().map(|(name, value)| (name, Ordered(value)))).collect())
         }
-        Some(("v", json)) => Step::Value(Ordered(json.parse().map_err(|_| unreadable())?)),
+        Some(("v", json)) => Step::Value(Ordered(json.parse().map_err(|_| unreadable())?).into()),
         Some(("i", index)) => Step::Index(index.parse().map_err(|_| unreadable())?),
         None if key != "." => return Err(unreadable()),
         _ => return Ok(None),

@@ -34,7 +34,8 @@ pub enum Step {
     /// The item of a keyed list that has these keys, sorted by name.
     Key(Vec<(String, Ordered)>),
     /// The item of a set that has this value.
-    Value(Ordered),
+    /// It is boxed to keep every other step, and so every field set, small.
+    Value(Box<Ordered>),
     Index(usize),
 }
 

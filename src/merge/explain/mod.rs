@@ -101,8 +101,8 @@ impl Walk<'_> {
         if is_bookkeeping(path) {
             return;
         }
-        let owned_path = path[..above.atomic_depth.unwrap_or(path.len())].to_vec();
-        let reason = self.reasons.reason(spot, parent, path, &owned_path, above.reason);
+        let owned = ..above.atomic_depth.unwrap_or(path.len());
+        let reason = self.reasons.reason(spot, parent, path, &path[owned], above.reason);
         if !above.is_warned {
             let warning = self.reasons.warning(spot, path, self.rows.hides(path));
             above.is_warned = warning.as_ref().is_some_and(Warning::covers_children);
@@ -128,7 +128,7 @@ impl Walk<'_> {
         }
         let above =
             Above { reason: reason.is_inherited.then_some(&reason).or(above.reason), ..above };
-        let annotate = |row: &mut Row| self.reasons.annotate(row, &owned_path, &reason);
+        let annotate = |row: &mut Row| self.reasons.annotate(row, &path[owned], &reason);
         let first_row = self.rows.len();
         if self.rows.open(spot, path, annotate) {
             self.children(spot, path, above);
@@ -139,7 +139,7 @@ impl Walk<'_> {
             && !reason.tag.is_empty()
             && let Some(row) = self.rows.get_mut(first_row)
         {
-            self.reasons.annotate(row, &owned_path, &reason);
+            self.reasons.annotate(row, &path[owned], &reason);
         }
     }
 }

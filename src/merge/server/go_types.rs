@@ -93,7 +93,7 @@ impl GoTypes<'_> {
             return;
         }
         let names = [self.kind].into_iter().chain(path.iter().filter_map(Step::name));
-        let owner = names.collect::<Vec<_>>().join(".");
+        let owner = std::cell::LazyCell::new(|| names.collect::<Vec<_>>().join("."));
         let holds = |(sibling, values): (&String, &Vec<Value>)| {
             values.contains(map.get(sibling).unwrap_or(&Value::Null))
         };

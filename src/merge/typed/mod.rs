@@ -47,13 +47,15 @@ pub fn identity(list: Node, item: &Value) -> Result<Step, String> {
             let found = value::type_name(item);
             return Err(format!("an item of a set must be a scalar, not {found}"));
         }
-        return Ok(Step::Value(Ordered(item.clone())));
+        return Ok(Step::Value(Ordered(item.clone()).into()));
     }
     let key = |name: &String| {
         let value = item.get(name).or_else(|| list.item()?.field(name)?.default())?;
         Some((name.clone(), Ordered(value.clone())))
     };
-    let mut found: Vec<_> = keys.iter().filter_map(key).collect();
+    // Every item's identity is kept many times over, so it should hold no spare room.
+    let mut found = Vec::with_capacity(keys.len());
+    found.extend(keys.iter().filter_map(key));
     found.sort();
     if !item.is_object() {
         Err(format!("expected a map, got {}", value::type_name(item)))
