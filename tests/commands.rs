@@ -141,6 +141,7 @@ fn types_lists_kinds_or_everything() {
             && rows("--all").contains(&shared)
     );
     assert_eq!(rows("--all --release 1.13").len(), 574);
+    assert!(run(&format!("types --schema {TRAIL_CRD}")).out.ends_with("deprecated\n"));
     assert_eq!(rows(&format!("--schema {TRAIL_CRD}")).len(), rows("").len() + 2);
 }
 

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{Answer, Context, Failure};
 use crate::report::text::{self, Line};
-use crate::report::theme;
+use crate::report::{field, theme};
 use crate::schema::Kind;
 
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
         context.output.json(&types.into_iter().map(row).collect())?;
         return Ok(Answer::Yes);
     }
-    let row = |(name, kind): (&str, Option<&Kind>)| -> [Line; 3] {
+    let row = |(name, kind): (&str, Option<&Kind>)| -> [Line; 4] {
         let version = kind.map(Kind::api_version).unwrap_or_default();
         let (first, last) = match kind {
             Some(kind) if !arguments.all => {
@@ -46,6 +46,7 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
             text::line(first, theme::STRONG),
             text::line(version, theme::TYPE),
             text::line(last, theme::PLAIN),
+            text::line(kind.and_then(field::standing).unwrap_or_default(), theme::CHANGED),
         ]
     };
     context.output.lines(text::columns(types.into_iter().map(row).collect()))?;

@@ -4,7 +4,7 @@ use super::text::{self, Line, Span, span};
 use super::theme;
 use crate::query::describe::Facts;
 use crate::query::search::Hit;
-use crate::schema::{ListRule, Schema};
+use crate::schema::{Kind, ListRule, Schema};
 use crate::value::{self, write};
 
 /// The name, with a star if it is required.
@@ -22,6 +22,16 @@ pub fn ty(facts: &Facts) -> Line {
     let default = default.map(|it| span(format!(" = {}", write::inline(it.value)), theme::FAINT));
     let since = facts.news().map(|release| span(format!(" since {release}"), theme::FAINT));
     [span(facts.node.label(), theme::TYPE)].into_iter().chain(default).chain(since).collect()
+}
+
+/// What is amiss with a kind's version, if anything.
+pub fn standing(kind: &Kind) -> Option<&'static str> {
+    let resource = kind.resource.as_ref()?;
+    if resource.served {
+        resource.deprecation.as_ref().map(|_| "deprecated")
+    } else {
+        Some("not served")
+    }
 }
 
 pub fn rule(rule: ListRule) -> String {

@@ -53,6 +53,9 @@ fn blocks(description: &str) -> Vec<Block> {
             _ if fenced => blocks.push(Block::Code(line)),
             (Some(Block::Gap), _) if content.is_empty() => {}
             _ if content.is_empty() => blocks.push(Block::Gap),
+            (Some(Block::Code(_)), _) if line.starts_with("  ") => {
+                blocks.push(Block::Code(line[2..].into()))
+            }
             (_, Some((marker, text))) => blocks.extend(run_in_bullets(marker, text, &line)),
             (Some(Block::Bullet { text, .. }), _) => *text += &format!(" {content}"),
             _ if line.starts_with("  ") => blocks.push(Block::Code(line[2..].into())),
@@ -83,7 +86,7 @@ mod tests {
     #[test]
     fn paragraphs_are_joined_and_bullets_and_code_are_kept() {
         let description = "One line\nand its rest, which is long.\n\n\n* first item that wraps\n  around * second\n\
-                           * third * fourth\n\n\tkey:\n\t  nested: 1\n\n```yaml\n- a\n```\nEnd \u{1b}[2J";
+                           * third * fourth\n\n\tkey:\n\t- nested: 1\n\n```yaml\n- a\n```\nEnd \u{1b}[2J";
         let lines: Vec<_> =
             super::reflow(description, 22).iter().map(ToString::to_string).collect();
         let expected = [
@@ -97,7 +100,7 @@ mod tests {
             "• fourth",
             "",
             "  key:",
-            "    nested: 1",
+            "  - nested: 1",
             "",
             "  - a",
             "End \\u{1b}[2J",

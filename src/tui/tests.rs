@@ -61,7 +61,8 @@ fn snapshots() {
     let screens = [
         ("start", "", ""),
         ("tree", "trail.spec.stops", "l"),
-        ("search", "trail", "/trail stop"),
+        // A path is never looked for in descriptions, so no excerpt of one shows.
+        ("search", "trail", "/trail.stops"),
         ("copy", "trail.spec.stops.minutes", "Y"),
         ("help", "trail", "?"),
         ("samples", "trail", "m"),

@@ -82,6 +82,7 @@ fn what_is_written_reads_back_the_same() {
     for (text, value) in recorded_values() {
         values.push(json!({ &text: [&text, value] }));
     }
+    assert_eq!(["--log-level", "22:22"].map(write::string), ["--log-level", "\"22:22\""]);
     let long = "k".repeat(2000);
     let awkward = [
         "a\nb",

@@ -93,7 +93,7 @@ pub fn inline(value: &Value) -> String {
 /// A string as a key or a value, quoted only where it has to be.
 pub fn string(text: &str) -> String {
     // Dates and `22:22` are text to kubectl, but not to other YAML 1.1 readers.
-    let like_a_time = text.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+')
+    let like_a_time = text.trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit())
         && (text.contains(':') || text.matches('-').count() >= 2);
     let misread = resolve(text) != Plain::Text || matches!(text, "<<" | "=") || like_a_time;
     let plain = (!misread && !text.contains(is_unprintable))

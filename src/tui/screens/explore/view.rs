@@ -136,13 +136,10 @@ fn root(schema: &Schema, place: &Place, last_width: usize) -> (Line, Line, Line)
     let mut version = text::line(&kind.version, theme::TYPE);
     let others = schema.versions(kind).len() - 1;
     version.extend((others > 0).then(|| span(format!(" +{others}"), theme::FAINT)));
-    let last = match &kind.resource {
-        Some(resource) if !resource.served => text::line("not served", theme::CHANGED),
-        Some(resource) if resource.deprecation.is_some() => {
-            text::line("deprecated", theme::CHANGED)
-        }
-        Some(resource) => text::line(resource.aliases.join(", "), theme::FAINT),
-        None => Line::default(),
+    let last = match (field::standing(kind), &kind.resource) {
+        (Some(standing), _) => text::line(standing, theme::CHANGED),
+        (None, Some(resource)) => text::line(resource.aliases.join(", "), theme::FAINT),
+        (None, None) => Line::default(),
     };
     (name, version, text::clip(last, last_width))
 }
