@@ -37,6 +37,13 @@ impl Failure {
         Self::Usage(message.to_string())
     }
 
+    /// Fails with the last of the inputs that could not be read, and reports the others.
+    pub fn of_unread(mut unread: Vec<ReadError>) -> Result<(), Self> {
+        let last = unread.pop();
+        unread.iter().for_each(|error| remark("error", &error.to_string()));
+        last.map_or(Ok(()), |error| Err(error.into()))
+    }
+
     pub fn not_found(message: impl ToString) -> Self {
         Self::NotFound { message: message.to_string(), hints: Vec::new() }
     }

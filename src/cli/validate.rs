@@ -57,9 +57,8 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
             &format!("{} in {}", count(findings.len(), "problem"), count(objects, "object")),
         );
     }
-    let last = unread.pop();
-    unread.iter().for_each(|error| remark("error", &error.to_string()));
-    last.map_or(Ok(if errors > 0 { Answer::No } else { Answer::Yes }), |error| Err(error.into()))
+    Failure::of_unread(unread)?;
+    Ok(if errors > 0 { Answer::No } else { Answer::Yes })
 }
 
 fn print(context: &mut Context, findings: &[(String, Finding)]) -> std::io::Result<()> {

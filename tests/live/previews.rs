@@ -91,8 +91,6 @@ impl<'s> Trial<'s> {
                 theirs.err, ours["outcome"], ours["errors"]
             ));
         }
-        // kubectl only warns if validation refuses the second apply of a migration.
-        let is_cut_short = step.migrate && HAND_WRITTEN.iter().any(|it| theirs.err.contains(it));
         if outcome == "applied" {
             let stored = match is_dry {
                 true => theirs.json(),
@@ -106,9 +104,7 @@ impl<'s> Trial<'s> {
                     && [".spec.clusterIP", ".nodePort"].iter().any(|it| fault.contains(it))
             };
             let found = differences(&comparable(&stored), &comparable(&ours["object"]), "");
-            faults.extend(
-                found.into_iter().filter(|fault| !is_allocated(fault) && !is_cut_short).take(4),
-            );
+            faults.extend(found.into_iter().filter(|fault| !is_allocated(fault)).take(4));
             self.live = if is_dry { self.live.take() } else { Some(stored) };
         }
         self.agreed += usize::from(faults.is_empty());

@@ -138,9 +138,8 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
     }
     context.output.flush()?;
     notes.iter().for_each(|note| remark("note", note));
-    let last = unread.pop();
-    unread.iter().for_each(|error| remark("error", &error.to_string()));
-    last.map_or(Ok(if refused { Answer::No } else { Answer::Yes }), |error| Err(error.into()))
+    Failure::of_unread(unread)?;
+    Ok(if refused { Answer::No } else { Answer::Yes })
 }
 
 fn session(context: &Context, arguments: &Arguments) -> Result<Session, Failure> {

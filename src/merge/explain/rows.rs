@@ -3,6 +3,8 @@
 use super::spot::{Sides, Spot};
 use crate::fieldpath::{Path, Step};
 use crate::merge::managed::last_applied;
+use crate::merge::typed::below;
+use crate::schema::{Place, Schema, TypeId};
 use crate::value::{self, Value, write};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,6 +32,19 @@ pub struct Row {
     /// A few words of `why`, for the margin.
     pub tag: String,
     pub why: String,
+}
+
+impl Row {
+    /// The field that the line belongs to. Map keys and list items are no fields.
+    pub fn place(&self, schema: &Schema, root: TypeId) -> Place {
+        let (mut node, mut fields) = (Some(schema.node(root)), Vec::new());
+        for step in &self.path {
+            let field = step.name().filter(|name| node.is_some_and(|it| it.field(name).is_some()));
+            fields.extend(field.map(String::from));
+            node = node.and_then(|it| below(it, step));
+        }
+        schema.closest_place(root, &fields)
+    }
 }
 
 /// Whether the value at this path of a Secret is, or may hold, its data.

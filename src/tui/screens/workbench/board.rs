@@ -1,6 +1,5 @@
 //! What the merge screen shows of one object, computed once for each change of the session.
 
-use crate::fieldpath::Step;
 use crate::merge::contrast::in_all_modes;
 use crate::merge::explain::{Row, Shown, fold};
 use crate::merge::pairing::Pair;
@@ -8,7 +7,6 @@ use crate::merge::session::Session;
 use crate::merge::{self, Preview};
 use crate::report::preview::{self, Secrets};
 use crate::report::text::Line;
-use crate::schema::{Place, Schema};
 use crate::value::ReadError;
 
 /// The most columns that owners may take beside the live object.
@@ -79,23 +77,5 @@ impl Board {
             Shown::Row(row) => self.preview.explanation.rows.get(*row),
             Shown::Fold(_) => None,
         }
-    }
-
-    /// The field that a line belongs to. Map keys and list items are no fields.
-    pub fn place(&self, schema: &Schema, row: &Row) -> Place {
-        let mut place = Place::root(self.pair.target.root);
-        let mut node = Some(schema.node(place.root));
-        for step in &row.path {
-            if let Some(name) =
-                step.name().filter(|name| node.is_some_and(|it| it.field(name).is_some()))
-            {
-                place.fields.push(name.into());
-            }
-            node = match step {
-                Step::Field(name) => node.and_then(|it| it.child(name)),
-                _ => node.and_then(|it| it.item()),
-            };
-        }
-        schema.closest_place(place.root, &place.fields)
     }
 }

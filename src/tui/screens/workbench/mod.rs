@@ -198,7 +198,7 @@ impl Workbench {
                 };
                 return Effect::Visit(
                     Arc::clone(&self.session.schema),
-                    board.place(&self.session.schema, row),
+                    row.place(&self.session.schema, board.pair.target.root),
                 );
             }
             Command::AllModes | Command::Fold | Command::Secrets => {
