@@ -23,15 +23,15 @@ use schema::model::Graph;
 const RELEASES: &str = "assets/releases";
 /// Every preview reads it, and JSON is much quicker to read.
 const EXCLUSIVE: &str = "assets/server/exclusive.yaml";
+const MEASURED: &str = "assets/server/fields.tsv";
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
-    println!("cargo::rerun-if-changed={RELEASES}\ncargo::rerun-if-changed={EXCLUSIVE}");
-    // Relocating a position-independent program takes a fifth of the time of a whole `explain`.
-    if env::var("TARGET")?.ends_with("x86_64-unknown-linux-gnu") {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
+    for input in [RELEASES, EXCLUSIVE, MEASURED] {
+        println!("cargo::rerun-if-changed={input}");
     }
+    link_for(&env::var("TARGET")?);
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let (index, text) = descriptions::pack();
     fs::write(out.join("descriptions.index"), index)?;
@@ -55,12 +55,35 @@ fn main() -> Result<()> {
     println!("cargo::rustc-env=BUNDLED_RELEASES={}", names.join(", "));
     let exclusive: serde_json::Value = serde_yaml::from_str(&fs::read_to_string(EXCLUSIVE)?)?;
     fs::write(out.join("exclusive.json"), exclusive.to_string())?;
+    fs::write(out.join("measured.rs"), measured(&fs::read_to_string(MEASURED)?))?;
     let mut table = String::new();
     for (minor, _) in releases {
         let file = format!(r#"concat!(env!("OUT_DIR"), "/1.{minor}.graph")"#);
         writeln!(table, r#"("1.{minor}", include_bytes!({file})),"#)?;
     }
     Ok(fs::write(out.join("releases.rs"), format!("&[{table}]"))?)
+}
+
+fn link_for(target: &str) {
+    // Relocating a position-independent program takes a fifth of the time of a whole `explain`.
+    if target.ends_with("x86_64-unknown-linux-gnu") {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
+    // Input may nest 256 deep, and Windows gives the main thread only 1 MB.
+    if target.ends_with("windows-msvc") {
+        println!("cargo::rustc-link-arg-bins=/STACK:{}", 8 << 20);
+    }
+}
+
+/// The static of `src/schema/measured.rs`, as Rust.
+fn measured(table: &str) -> String {
+    let cells = table.lines().map(|line| line.splitn(3, '\t').collect::<Vec<_>>());
+    let rows = cells.filter_map(|cells| match cells[..] {
+        [ty, field, json] => Some(format!("row({ty:?}, {field:?}, {json:?})")),
+        _ => None,
+    });
+    let rows: Vec<_> = rows.collect();
+    format!("static ROWS: [Row; {}] = [{}];", rows.len(), rows.join(",\n"))
 }
 
 fn graph(file: &Path) -> Result<Graph> {
@@ -73,5 +96,6 @@ fn graph(file: &Path) -> Result<Graph> {
         smd::add(&mut builder, &serde_yaml::from_str(&text)?)
     };
     added.map_err(|flaw| format!("{}: {flaw:?}", file.display()))?;
+    builder.graph.sort_kinds();
     Ok(builder.graph)
 }

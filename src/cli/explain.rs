@@ -11,10 +11,6 @@ use crate::report::{detail, field, theme};
 use crate::schema::ListRule;
 use crate::value::Value;
 
-/// Types that share types can multiply a small schema's paths without end in sight.
-const MAX_FIELDS: usize = 200_000;
-const MAX_DEPTH: usize = 256;
-
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A kind, plural, short name or type, and its fields: deploy.spec.strategy
@@ -29,8 +25,10 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
     let found = context.find(&arguments.path)?;
     let facts = Facts::at(&context.schema, found.place);
     let used_by = UsedBy::new(&context.schema);
-    let mut fields = Vec::new();
-    collect(&facts, 0, arguments.recursive, &mut fields)?;
+    let fields = match arguments.recursive {
+        true => facts.descendants().map_err(Failure::usage)?,
+        false => facts.children().map(|child| (0, child)).collect(),
+    };
     if context.wants_json() {
         let mut node = node(&facts, &used_by);
         node["fields"] = nest(&mut fields.iter().peekable(), 0, &used_by);
@@ -52,28 +50,6 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
     }
     context.output.lines(lines)?;
     Ok(Answer::Yes)
-}
-
-/// The fields below, each with its depth, parents first.
-fn collect<'s>(
-    facts: &Facts<'s>,
-    depth: usize,
-    recursive: bool,
-    fields: &mut Vec<(usize, Facts<'s>)>,
-) -> Result<(), Failure> {
-    if fields.len() > MAX_FIELDS || depth > MAX_DEPTH {
-        let limit = format!("the limit of {MAX_FIELDS} fields and {MAX_DEPTH} levels");
-        return Err(Failure::usage(format!(
-            "--recursive would pass {limit}; start at a deeper path"
-        )));
-    }
-    for child in facts.children() {
-        fields.push((depth, child.clone()));
-        if recursive && !child.is_cycle() {
-            collect(&child, depth + 1, recursive, fields)?;
-        }
-    }
-    Ok(())
 }
 
 type Fields<'f, 's> = std::iter::Peekable<std::slice::Iter<'f, (usize, Facts<'s>)>>;

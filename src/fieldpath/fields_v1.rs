@@ -22,14 +22,13 @@ impl FieldSet {
 
 fn read(fields: &Value) -> Result<FieldSet, String> {
     let map = fields.as_object().ok_or("fieldsV1 may hold only maps")?;
-    let mut set = FieldSet::default();
-    for (key, below) in map {
+    let mut children = Vec::with_capacity(map.len());
+    for (key, below) in map.iter().rev() {
         if let Some(step) = decode(key)? {
-            set.set_child(step, read(below)?);
+            children.push((step, read(below)?));
         }
     }
-    set.member = map.contains_key(".") || !set.has_children();
-    Ok(set)
+    Ok(FieldSet::new(map.contains_key(".") || children.is_empty(), children))
 }
 
 fn encode(step: &Step) -> String {

@@ -5,6 +5,7 @@ mod set;
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::sync::Arc;
 
 pub use set::FieldSet;
 
@@ -26,16 +27,15 @@ impl PartialOrd for Ordered {
     }
 }
 
-/// One step from a value to one inside it.
+/// One step from a value to one inside it. An item's is shared: many sets and paths hold it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Step {
     /// A struct's field or a map's key.
     Field(String),
     /// The item of a keyed list that has these keys, sorted by name.
-    Key(Vec<(String, Ordered)>),
+    Key(Arc<[(String, Ordered)]>),
     /// The item of a set that has this value.
-    /// It is boxed to keep every other step, and so every field set, small.
-    Value(Box<Ordered>),
+    Value(Arc<Ordered>),
     Index(usize),
 }
 

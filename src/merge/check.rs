@@ -9,6 +9,9 @@ use crate::fieldpath::{Path, Step, within};
 use crate::schema::{ListRule, Node, Place, Schema, TypeId, measured, nearest};
 use crate::value::{self, Value};
 
+/// Past this many problems in one object, nobody reads the advice, and finding it takes time.
+const MAX_ADVISED: usize = 1000;
+
 #[derive(Default)]
 pub struct Checked {
     /// Their paths name list items by index.
@@ -132,6 +135,9 @@ impl Walk<'_> {
     }
 
     fn unknown(&self, node: Node, key: &str) -> String {
+        if self.found.problems.len() > MAX_ADVISED {
+            return "unknown field".into();
+        }
         let close = nearest(key, node.fields().iter().map(|field| field.name.as_str()));
         let elsewhere = self.schema.exists_at(&self.place, key);
         match (close.first(), elsewhere.first()) {

@@ -1,5 +1,6 @@
 //! A live object and a change, which can be altered, accepted and taken back.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -152,12 +153,13 @@ impl Session {
     pub fn accept(&mut self, now: jiff::Timestamp) -> bool {
         let live = self.state.live.as_ref().and_then(|it| it.input.objects().ok());
         let mut objects: Vec<_> = live.into_iter().flatten().map(|it| it.value).collect();
+        let indices: HashMap<_, _> = objects.iter().cloned().zip(0..).collect();
         let mut applied = false;
         for pair in self.pairs().into_iter().flatten().flatten() {
             let Some(object) = self.preview(&pair, now).object else { continue };
             applied = true;
-            match objects.iter_mut().find(|it| Some(&**it) == pair.live.as_ref()) {
-                Some(live) => *live = object,
+            match pair.live.as_ref().and_then(|live| indices.get(live)) {
+                Some(&index) => objects[index] = object,
                 None => objects.push(object),
             }
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::describe::{Facts, ListRules};
 use crate::schema::{ListRule, Node, Place, Schema, TypeId, path};
-use crate::value::{self, write};
+use crate::value::{self, MAX_DEPTH, write};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Change {
@@ -80,6 +80,10 @@ impl Walk {
         if has_own_turn && !self.follows_names || !self.seen.insert((elements.0.id, elements.1.id))
         {
             return;
+        }
+        if new.place.fields.len() >= MAX_DEPTH {
+            let detail = format!("not compared: it is deeper than the limit of {MAX_DEPTH} levels");
+            return self.report(Change::Changed, new, detail);
         }
         let mut fields: BTreeMap<&str, [Option<Facts>; 2]> = BTreeMap::new();
         for (side, facts) in [old, new].into_iter().enumerate() {

@@ -35,7 +35,7 @@ fn fill(facts: &Facts, node: Node, value: &mut Value) {
             items.iter_mut().for_each(|it| fill(facts, inner, it))
         }
         (Value::Object(map), Some(inner)) => map.values_mut().for_each(|it| fill(facts, inner, it)),
-        (Value::Object(_), None) if !facts.is_cycle() => {
+        (Value::Object(_), None) if !facts.is_endless() => {
             let built_in = node.known_as().filter(|name| name.starts_with("io.k8s."));
             if let Some(starter) = built_in.and_then(|name| STARTERS.get(short_name(name))) {
                 blend(node, value, starter);

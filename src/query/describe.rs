@@ -1,8 +1,10 @@
 //! What there is to know about one place.
 
 use crate::schema::model::Field;
-use crate::schema::{ListRule, Node, Place, Prose, Schema, history, measured};
-use crate::value::{self, Value};
+use crate::schema::{ListRule, Node, Place, Prose, Schema, TypeId, history, measured};
+use crate::value::{self, MAX_DEPTH, Value};
+
+const MAX_BRANCHES: usize = 1000;
 
 /// A list's two rules.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,13 +43,25 @@ impl<'s> Facts<'s> {
         Self { schema, place, node, field }
     }
 
+    pub fn root(schema: &'s Schema, ty: TypeId) -> Self {
+        Self { schema, place: Place::root(ty), node: schema.node(ty), field: None }
+    }
+
     pub fn children(&self) -> impl Iterator<Item = Self> {
-        self.node.fields().iter().map(|field| Self {
+        self.node.fields().iter().map(|field| self.of_field(field))
+    }
+
+    pub fn child(&self, name: &str) -> Option<Self> {
+        Some(self.of_field(self.node.element().map()?.field(name)?))
+    }
+
+    fn of_field(&self, field: &'s Field) -> Self {
+        Self {
             schema: self.schema,
             place: self.place.child(&field.name),
             node: self.node.at(&field.slot),
             field: Some((self.node, field)),
-        })
+        }
     }
 
     pub fn name(&self) -> &'s str {
@@ -72,6 +86,19 @@ impl<'s> Facts<'s> {
 
     pub fn is_cycle(&self) -> bool {
         !self.node.fields().is_empty() && self.schema.is_cycle(&self.place)
+    }
+
+    /// Whether making up a value has to stop here. Besides cycles, shared types that each require
+    /// several others can multiply a small schema's values beyond any memory.
+    pub fn is_endless(&self) -> bool {
+        let shared = self.schema.trail(&self.place).into_iter().rev().skip(1).map(Node::element);
+        let branches = shared.filter(|it| it.name().is_some()).map(|ty| {
+            let nested = ty.fields().iter().filter(|it| !ty.at(&it.slot).fields().is_empty());
+            nested.filter(|field| field.required).count().max(1)
+        });
+        self.is_cycle()
+            || self.place.fields.len() >= MAX_DEPTH
+            || branches.fold(1, usize::saturating_mul) > MAX_BRANCHES
     }
 
     pub fn list(&self) -> Option<ListRules<'s>> {

@@ -137,7 +137,7 @@ pub fn parse_value(node: Node, typed: &str) -> Result<Value, String> {
 fn commented(root: &Facts, yaml: String) -> String {
     fn collect(facts: &Facts, outline: &Outline, comments: &mut Vec<(usize, String)>) {
         for child in &outline.children {
-            let field = facts.children().find(|it| it.name() == child.name);
+            let field = facts.child(&child.name);
             let is_header = facts.field.is_none()
                 && matches!(child.name.as_str(), "apiVersion" | "kind" | "metadata");
             if let Some(prose) = field.as_ref().and_then(Facts::prose).filter(|_| !is_header) {
@@ -150,16 +150,16 @@ fn commented(root: &Facts, yaml: String) -> String {
     }
     let (input, mut comments) = (Input::new("", yaml), Vec::new());
     for document in input.documents().unwrap_or_default() {
-        collect(root, &input.outline(&document), &mut comments);
+        collect(root, input.outline(&document), &mut comments);
     }
-    let mut lines = Vec::new();
+    let (mut lines, mut comments) = (Vec::new(), comments.into_iter().peekable());
     for (number, line) in (1..).zip(input.text.lines()) {
         let lead = format!("{:1$}# ", "", line.len() - line.trim_start().len());
         let options = textwrap::Options::new(COMMENT_WIDTH)
             .initial_indent(&lead)
             .subsequent_indent(&lead)
             .break_words(false);
-        let sentences = comments.iter().filter(|(at, _)| *at == number);
+        let sentences = std::iter::from_fn(|| comments.next_if(|(at, _)| *at == number));
         lines.extend(sentences.map(|(_, sentence)| textwrap::fill(sentence.trim_end(), &options)));
         lines.push(line.into());
     }

@@ -105,7 +105,7 @@ fn show_something(facts: &Facts, item: &mut Value, variant: usize) {
     if !item.is_object() || has_scalar(item) {
         return;
     }
-    let mut children: Vec<_> = facts.children().filter(|it| !it.is_cycle()).collect();
+    let mut children: Vec<_> = facts.children().filter(|it| !it.is_endless()).collect();
     children.sort_by_key(|it| {
         (!it.node.fields().is_empty(), it.node.label() != "string", it.node.allowed().count())
     });
@@ -121,8 +121,7 @@ fn show_something(facts: &Facts, item: &mut Value, variant: usize) {
 }
 
 fn has_scalar(value: &Value) -> bool {
-    let mut inside = value::entries(value).map(|(_, it)| it).chain(value::items(value));
-    !value::is_container(value) || inside.any(has_scalar)
+    !value::is_container(value) || value::children(value).any(has_scalar)
 }
 
 fn is_same(list: Node, left: &Value, right: &Value) -> bool {

@@ -31,7 +31,6 @@ impl Manifest {
         let line = |text: &str| SourceLine { text: text.into(), ..SourceLine::default() };
         let mut lines: Vec<_> = input.text.lines().map(line).collect();
         for document in input.documents()? {
-            let outline = input.outline(&document);
             for object in document.objects() {
                 let kind = schema.kind(
                     value::text(&object.value["apiVersion"]),
@@ -45,7 +44,7 @@ impl Manifest {
                     path: Path::new(),
                 };
                 walk.children(
-                    outline.closest(object.within()),
+                    input.outline(&object).closest(object.within()),
                     Some(schema.node(root)),
                     &object.value,
                     &Place::root(root),

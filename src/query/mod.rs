@@ -2,6 +2,7 @@
 
 pub mod compare;
 mod complete;
+mod descendants;
 pub mod describe;
 pub mod draft;
 pub mod example;

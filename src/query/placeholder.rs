@@ -35,7 +35,7 @@ pub fn element(facts: &Facts, variant: usize) -> Value {
         let default = facts.default().map(|it| it.value);
         return scalar(node, facts.name(), default, variant);
     }
-    if facts.is_cycle() {
+    if facts.is_endless() {
         return Object::new().into();
     }
     let mut wanted: Vec<_> =

@@ -5,6 +5,7 @@ use std::collections::{HashSet, VecDeque};
 
 use crate::schema::model::Reference;
 use crate::schema::{Node, Place, Schema, TypeId};
+use crate::value::MAX_DEPTH;
 
 /// A field of a named type.
 #[derive(Debug, Clone, Copy)]
@@ -54,7 +55,8 @@ pub fn places(schema: &Schema, ty: TypeId) -> Vec<Place> {
                 if node.definition() == Some(ty) {
                     return Some(place);
                 }
-                pending.extend(seen.insert(node.element().id).then_some(place));
+                let is_new = place.fields.len() < MAX_DEPTH && seen.insert(node.element().id);
+                pending.extend(is_new.then_some(place));
             }
         }
     };

@@ -44,10 +44,9 @@ pub struct Report {
 pub fn validate(schema: &Schema, input: &Input) -> Result<Report, ReadError> {
     let mut report = Report::default();
     for document in input.documents()? {
-        let outline = input.outline(&document);
-        report.keys(&outline, &document.value, &mut Path::new());
+        report.keys(input.outline(&document), &document.value, &mut Path::new());
         for object in document.objects() {
-            report.object(schema, &object, outline.closest(object.within()));
+            report.object(schema, &object, input.outline(&object).closest(object.within()));
         }
     }
     report.findings.sort_by_key(|finding| finding.position);

@@ -18,7 +18,7 @@ fn piece(number: usize) -> &'static str {
 }
 
 fn exact(ty: &str, field: Option<&str>) -> Option<&'static str> {
-    let key = field.map_or_else(|| ty.to_owned(), |field| format!("{ty} {field}"));
+    let key = field.map_or_else(|| ty.to_owned(), |field| [ty, " ", field].concat());
     let (mut low, mut high) = (0, INDEX.len() / 8);
     while low < high {
         let middle = low.midpoint(high);

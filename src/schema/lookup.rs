@@ -5,6 +5,8 @@ use super::path::{self, Pick, Token};
 use super::{Kind, Node, Place, Schema, TypeId, package, short_name, version_rank};
 
 const SUGGESTIONS: usize = 5;
+/// Longer text is no mistyped name, and comparing it would take long.
+const LONGEST_GUESSED: usize = 256;
 
 /// A resolved PATH.
 #[derive(Debug, Clone)]
@@ -24,8 +26,8 @@ impl From<Place> for Found {
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum LookupError {
-    #[error("cannot read the path `{path}`: {cause}")]
-    Syntax { path: String, cause: &'static str },
+    #[error("cannot read the path `{path:.200}`: {cause}")]
+    Syntax { path: String, cause: String },
     #[error("no kind or type is called `{name}`{}", in_version(.name, .api_version))]
     NoRoot { name: String, api_version: Option<String>, nearest: Vec<String> },
     #[error("{parent_path} has no field `{name}`")]
@@ -42,12 +44,18 @@ fn in_version(name: &str, api_version: &Option<String>) -> String {
 
 /// The few names that are most like `wanted`, best first.
 pub fn nearest<'n>(wanted: &str, names: impl IntoIterator<Item = &'n str>) -> Vec<&'n str> {
-    let wanted = wanted.to_lowercase();
+    if wanted.len() > LONGEST_GUESSED {
+        return Vec::new();
+    }
+    let (wanted, slips) = (wanted.to_lowercase(), wanted.len().div_ceil(4));
     let close = |name: &'n str| {
         let lower = name.to_lowercase();
-        let distance = strsim::osa_distance(&wanted, &lower);
         let contains = wanted.len() > 2 && lower.contains(&wanted);
-        (contains || distance <= wanted.len().div_ceil(4)).then_some((distance, name))
+        if !contains && lower.len().abs_diff(wanted.len()) > slips {
+            return None;
+        }
+        let distance = strsim::osa_distance(&wanted, &lower);
+        (contains || distance <= slips).then_some((distance, name))
     };
     let mut close: Vec<_> = names.into_iter().filter_map(close).collect();
     close.sort_unstable();
@@ -69,18 +77,22 @@ impl Kind {
         let name = (self.resource.as_ref()).map_or(&self.name, |resource| &resource.plural);
         format!("{name}.{}", self.group).trim_end_matches('.').into()
     }
-
-    /// Whether `name` is one of its names, alone or followed by its group, or version and group.
-    fn is_called(&self, name: &str) -> bool {
-        let (name, qualifier) = name.split_once('.').unwrap_or((name, ""));
-        let is_group = |text: &str| text.eq_ignore_ascii_case(&self.group);
-        let (version, group) = qualifier.split_once('.').unwrap_or((qualifier, ""));
-        (qualifier.is_empty() || is_group(qualifier) || version == self.version && is_group(group))
-            && self.names().any(|own| own.eq_ignore_ascii_case(name))
-    }
 }
 
 impl Schema {
+    /// Those that have this name: alone, or followed by their group, or version and group.
+    fn kinds_called(&self, name: &str) -> impl Iterator<Item = &Kind> {
+        let (name, qualifier) = name.split_once('.').unwrap_or((name, ""));
+        let (version, group) = qualifier.split_once('.').unwrap_or((qualifier, ""));
+        self.kinds().iter().filter(move |kind| {
+            let is_group = |text: &str| text.eq_ignore_ascii_case(&kind.group);
+            (qualifier.is_empty()
+                || is_group(qualifier)
+                || version == kind.version && is_group(group))
+                && kind.names().any(|own| own.eq_ignore_ascii_case(name))
+        })
+    }
+
     /// Resolves a PATH that starts with its kind or type.
     pub(super) fn find_exactly(
         &self,
@@ -94,20 +106,25 @@ impl Schema {
             Token::Pick(_) => None,
         });
         let leading: Vec<_> = leading.collect();
+        let named: Vec<_> = self.named_types().collect();
         // Full names hold dots, so the longest run of names that is a root is the root.
         for length in (1..=leading.len()).rev() {
-            if let Some(root) = self.find_root(&leading[..length].join("."), api_version)? {
+            if let Some(root) = self.find_root(&leading[..length].join("."), &named, api_version)? {
                 return self.descend(root, &tokens[length..]);
             }
         }
         Err(self.no_root(leading.first().unwrap_or(&""), api_version))
     }
 
-    fn find_root(&self, name: &str, version: Option<&str>) -> Result<Option<Found>, LookupError> {
+    fn find_root(
+        &self,
+        name: &str,
+        named: &[(TypeId, &str)],
+        version: Option<&str>,
+    ) -> Result<Option<Found>, LookupError> {
         let found = |root: TypeId, namesakes| Found { namesakes, ..Place::root(root).into() };
         let in_version = |kind: &Kind| version.is_none_or(|version| kind.api_version() == version);
-        let mut kinds: Vec<_> = self.kinds().iter().collect();
-        kinds.retain(|kind| kind.is_called(name) && in_version(kind));
+        let mut kinds: Vec<_> = self.kinds_called(name).filter(|it| in_version(it)).collect();
         kinds.dedup_by(|later, first| later.group == first.group && later.name == first.name);
         // A kind's own name outranks another's short name; every kind of `extensions` moved out.
         let by_alias = |kind: &Kind| kind.custom && !kind.name.eq_ignore_ascii_case(name);
@@ -129,7 +146,7 @@ impl Schema {
                 (head.is_empty() || head.ends_with('.')) && tail.eq_ignore_ascii_case(name)
             })
         };
-        let mut types: Vec<_> = self.named_types().filter(|(_, full)| is_called(full)).collect();
+        let mut types: Vec<_> = named.iter().copied().filter(|(_, full)| is_called(full)).collect();
         types.retain(|&(ty, _)| self.kind_of(ty).is_none_or(in_version));
         let (group, number) =
             version.map_or(("", ""), |it| it.split_once('/').unwrap_or(("core", it)));
@@ -146,14 +163,14 @@ impl Schema {
     }
 
     fn no_root(&self, name: &str, api_version: Option<&str>) -> LookupError {
-        let elsewhere = self.kinds().iter().filter(|kind| kind.is_called(name));
+        let elsewhere = self.kinds_called(name);
         let with_flag = |kind: &Kind| format!("{} --api-version {}", kind.name, kind.api_version());
         let mut close: Vec<_> = elsewhere.map(with_flag).collect();
         if close.is_empty() {
             let types = self.named_types().map(|(_, full)| short_name(full));
             let names = self.kinds().iter().flat_map(Kind::names).chain(types);
             for name in nearest(name, names) {
-                let kind = self.kinds().iter().find(|kind| kind.is_called(name));
+                let kind = self.kinds_called(name).next();
                 let name = kind.map_or(name, |kind| &kind.name).to_owned();
                 if !close.contains(&name) {
                     close.push(name);

@@ -2,7 +2,7 @@
 //! and which empty values it keeps. `assets/server/measure.py` measures it.
 
 use std::collections::BTreeMap;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
@@ -62,16 +62,12 @@ impl Row {
     }
 }
 
-static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| {
-    let row = |line: &'static str| {
-        let (ty, rest) = line.split_once('\t')?;
-        let (field, json) = rest.split_once('\t')?;
-        let parsed = OnceLock::new();
-        Some(Row { ty, field, json, parsed })
-    };
-    let table = include_str!("../../assets/server/fields.tsv");
-    table.lines().filter_map(row).collect()
-});
+const fn row(ty: &'static str, field: &'static str, json: &'static str) -> Row {
+    Row { ty, field, json, parsed: OnceLock::new() }
+}
+
+// `ROWS`, which `build/main.rs` makes of `assets/server/fields.tsv`.
+include!(concat!(env!("OUT_DIR"), "/measured.rs"));
 
 /// The rows of one type, by field name.
 pub fn rows(ty: &str) -> &'static [Row] {
@@ -80,7 +76,11 @@ pub fn rows(ty: &str) -> &'static [Row] {
 }
 
 pub fn field(ty: &str, field: &str) -> Option<&'static Behaviour> {
-    (rows(ty).iter().find(|row| row.field == field)).map(Row::behaviour)
+    among(rows(ty), field)
+}
+
+pub fn among(rows: &'static [Row], field: &str) -> Option<&'static Behaviour> {
+    rows.iter().find(|row| row.field == field).map(Row::behaviour)
 }
 
 /// Whether the table covers this kind's type and all that it reaches.

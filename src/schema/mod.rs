@@ -5,6 +5,7 @@ pub mod descriptions;
 pub mod history;
 mod lookup;
 pub mod measured;
+mod misplaced;
 pub mod model;
 mod node;
 pub mod pasted;
@@ -12,11 +13,10 @@ pub mod path;
 mod phrases;
 mod place;
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use foldhash::HashMap;
 
 pub use lookup::{Found, LookupError, nearest};
-pub use model::{Graph, Kind, TypeId};
+pub use model::{Graph, Kind, TypeId, version_rank};
 pub use node::{ListRule, Node};
 pub use path::Pick;
 pub use place::{Place, Prose};
@@ -38,11 +38,7 @@ pub struct Schema {
 
 impl Schema {
     pub fn new(mut graph: Graph, title: String) -> Self {
-        let preferred = &graph.preferred_versions;
-        graph.kinds.sort_by(|a, b| {
-            let families = (a.custom, &a.group, &a.name).cmp(&(b.custom, &b.group, &b.name));
-            families.then_with(|| preference(a, preferred).cmp(&preference(b, preferred)))
-        });
+        graph.sort_kinds();
         let kinds = graph.kinds.iter().enumerate();
         Self {
             kind_by_type: kinds.map(|(index, kind)| (kind.ty, index)).collect(),
@@ -97,30 +93,6 @@ impl Schema {
     pub fn node(&self, ty: TypeId) -> Node<'_> {
         Node::root(&self.graph, ty)
     }
-}
-
-/// Among the versions of one kind.
-fn preference(kind: &Kind, preferred: &BTreeMap<String, String>) -> impl Ord + use<> {
-    let served = (kind.resource.as_ref()).is_none_or(|resource| resource.served);
-    let is_preferred = preferred.get(&kind.group) == Some(&kind.version);
-    (!served, !is_preferred, version_rank(&kind.version))
-}
-
-/// Kubernetes' order of versions, best first: stable, beta, alpha, and within each the newest.
-pub fn version_rank(version: &str) -> (u8, Reverse<(u32, u32)>) {
-    let parse = || {
-        let rest = version.strip_prefix('v')?;
-        if let Ok(major) = rest.parse() {
-            return Some((0, Reverse((major, 0))));
-        }
-        let (stage, (major, minor)) = match (rest.split_once("beta"), rest.split_once("alpha")) {
-            (Some(parts), _) => (1, parts),
-            (_, Some(parts)) => (2, parts),
-            _ => return None,
-        };
-        Some((stage, Reverse((major.parse().ok()?, minor.parse().ok()?))))
-    };
-    parse().unwrap_or((3, Reverse((0, 0))))
 }
 
 /// The last part of a full type name.

@@ -9,6 +9,7 @@ use super::model::{
     Type, TypeId,
 };
 use super::short_name;
+use crate::value;
 
 static DEDUCED: Slot = Slot::of(TypeId::DEDUCED);
 
@@ -155,6 +156,13 @@ impl<'s> Node<'s> {
     /// The default that the schema states.
     pub fn default(self) -> Option<&'s Value> {
         Some(&self.slot?.default.as_ref()?.0)
+    }
+
+    /// Whether the value is this field's default, and of a type that others share. Defaults within
+    /// those could go on for ever. A CRD has no such types.
+    pub fn ends_defaulting(self, value: &Value) -> bool {
+        self.default().is_some_and(|default| default == value && value::is_container(default))
+            && self.layers().any(|layer| layer.name().is_some())
     }
 
     pub fn is_nullable(self) -> bool {

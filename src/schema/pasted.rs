@@ -1,9 +1,7 @@
 //! Paths as other tools print them: JSON pointers, JSONPath, paths with no kind, and whole error
 //! lines from kubectl.
 
-use std::collections::VecDeque;
-
-use super::{Found, LookupError, Pick, Place, Schema, TypeId, path};
+use super::{Found, LookupError, Pick, Place, Schema, path};
 
 /// The kinds that most questions are about, the commonest first.
 pub const COMMON_KINDS: [&str; 12] = [
@@ -20,9 +18,6 @@ pub const COMMON_KINDS: [&str; 12] = [
     "PersistentVolumeClaim",
     "NetworkPolicy",
 ];
-
-/// How many paths of a kind are looked through for a misplaced field.
-const MAX_VISITS: usize = 20_000;
 
 /// The path in our own syntax. One that starts with a dot has no kind.
 fn respell(text: &str) -> String {
@@ -154,35 +149,5 @@ impl Schema {
         let others = found.split_off(1).into_iter().flatten().take(5);
         let namesakes = others.map(|it| self.root_name(it.place.root).into()).collect();
         found.remove(0).map(|found| Found { namesakes, ..found })
-    }
-
-    /// Where else in its kind a field of this name stands, the nearest to `parent` first.
-    pub fn exists_at(&self, parent: &Place, name: &str) -> Vec<Place> {
-        let mut found = Vec::new();
-        let mut pending: VecDeque<(Place, Vec<TypeId>)> =
-            [(Place::root(parent.root), Vec::new())].into();
-        for _ in 0..MAX_VISITS {
-            let Some((place, mut above)) = pending.pop_front() else { break };
-            let node = self.node_at(&place).element();
-            if above.contains(&node.id) {
-                continue;
-            }
-            above.push(node.id);
-            for field in node.fields() {
-                found.extend(
-                    field.name.eq_ignore_ascii_case(name).then(|| place.child(&field.name)),
-                );
-                if !node.at(&field.slot).fields().is_empty() {
-                    pending.push_back((place.child(&field.name), above.clone()));
-                }
-            }
-        }
-        let distance = |place: &Place| {
-            let names = &place.fields[..place.fields.len() - 1];
-            strsim::generic_levenshtein(&Vec::from_iter(names), &Vec::from_iter(&parent.fields))
-        };
-        found.sort_by_key(|place| (distance(place), place.fields.iter().any(|it| it == "status")));
-        found.truncate(3);
-        found
     }
 }

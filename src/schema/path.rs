@@ -1,6 +1,6 @@
 //! The syntax of a PATH: `deploy.spec.containers[name="app"].env[0]`, `a\.b`, `['a.b']`.
 
-use serde_json::Value;
+use crate::value::{MAX_DEPTH, Value};
 
 /// One item of a list, or one key of a map, that a path singles out.
 #[derive(Debug, Clone, PartialEq)]
@@ -30,7 +30,7 @@ pub fn escape(name: &str) -> String {
     escaped
 }
 
-pub fn tokens(path: &str) -> Result<Vec<Token>, &'static str> {
+pub fn tokens(path: &str) -> Result<Vec<Token>, String> {
     let mut tokens = Vec::new();
     let mut name = String::new();
     let mut end_name = |name: &mut String, next: Option<Token>| {
@@ -52,6 +52,10 @@ pub fn tokens(path: &str) -> Result<Vec<Token>, &'static str> {
         }
     }
     end_name(&mut name, None);
+    let names = tokens.iter().filter(|token| matches!(token, Token::Name(_)));
+    if names.count() > MAX_DEPTH {
+        return Err(format!("it has more names than the limit of {MAX_DEPTH}"));
+    }
     Ok(tokens)
 }
 

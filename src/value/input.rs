@@ -5,8 +5,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
-use super::{Outline, Value, number, yaml};
+use super::{Outline, Value, stream};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
@@ -18,8 +19,17 @@ pub struct Position {
 }
 
 impl Position {
+    pub(super) const START: Self = Self { line: 1, column: 1 };
+
+    /// Where a text that begins here ends.
+    pub(super) fn past(self, text: &str) -> Self {
+        let last_line = &text[text.rfind('\n').map_or(0, |newline| newline + 1)..];
+        let line = memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
+        Self { line, column: last_line.chars().count() + 1 }.after(self)
+    }
+
     /// Turns a position within a text that begins at `start` into one within the whole file.
-    fn after(self, start: Self) -> Self {
+    pub(super) fn after(self, start: Self) -> Self {
         let indent = if self.line == 1 { start.column - 1 } else { 0 };
         Self { line: start.line + self.line - 1, column: self.column + indent }
     }
@@ -54,9 +64,17 @@ pub struct Input {
 #[derive(Debug, Clone)]
 pub struct Document {
     pub value: Value,
-    range: Range<usize>,
+    extent: Arc<Extent>,
     /// The way from the text's root to this value, for an item of a `kind: List`.
     within: Vec<String>,
+}
+
+/// A document's part of the text. The items of a `kind: List` share theirs.
+#[derive(Debug)]
+struct Extent {
+    range: Range<usize>,
+    start: Position,
+    outline: OnceLock<Outline>,
 }
 
 impl Document {
@@ -80,7 +98,7 @@ impl Document {
             }
             Document {
                 value,
-                range: self.range.clone(),
+                extent: Arc::clone(&self.extent),
                 within: [&self.within[..], &["items".into(), index.to_string()]].concat(),
             }
         };
@@ -94,6 +112,7 @@ impl Input {
         let (name, mut text) = (name.into(), text.into());
         // kubectl reads by lines, so a block scalar at the very end still ends with a newline.
         if !text.ends_with('\n') {
+            text.reserve_exact(1);
             text.push('\n');
         }
         Self { name, text }
@@ -120,8 +139,8 @@ impl Input {
     pub fn decode(name: String, bytes: &[u8]) -> Result<Self, ReadError> {
         let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
         let input = Self::new(name, text);
-        let is_bad = |c| c == '\0' || malformed && c == char::REPLACEMENT_CHARACTER;
-        match input.text.find(is_bad) {
+        let replaced = malformed.then(|| input.text.find(char::REPLACEMENT_CHARACTER)).flatten();
+        match input.text.find('\0').into_iter().chain(replaced).min() {
             Some(offset) => {
                 let cause = "this is not UTF-8 text; save the file as UTF-8";
                 Err(input.error_at(input.position_of(offset), cause.into()))
@@ -132,30 +151,12 @@ impl Input {
 
     /// Every document that is not empty.
     pub fn documents(&self) -> Result<Vec<Document>, ReadError> {
-        let mut documents = Vec::new();
-        let (mut start, json_error) = self.leading_json(&mut documents);
-        let mut end = start;
-        let mut read = |range: Range<usize>| match (self.yaml(range), &json_error) {
-            (Ok(document), _) => {
-                documents.push(document);
-                Ok(())
-            }
-            // Text that opens like JSON and is neither: JSON's complaint is the useful one.
-            (Err(error), json_error) => Err(json_error.clone().unwrap_or(error)),
-        };
-        for line in self.text[start..].split_inclusive('\n') {
-            if let Some(rest) = line.strip_prefix("---") {
-                if !rest.trim().is_empty() && !rest.trim().starts_with('#') {
-                    let cause = "only a comment may follow `---` on its line";
-                    return Err(self.error_at(self.position_of(end), cause.into()));
-                }
-                read(start..end)?;
-                start = end + line.len();
-            }
-            end += line.len();
+        let (mut documents, mut offset, mut start) = (Vec::new(), 0, Position::START);
+        for (value, range) in stream::values(self)? {
+            (offset, start) = (range.start, start.past(&self.text[offset..range.start]));
+            let extent = Arc::new(Extent { range, start, outline: OnceLock::new() });
+            documents.push(Document { value, extent, within: Vec::new() });
         }
-        read(start..end)?;
-        documents.retain(|document| !document.value.is_null());
         Ok(documents)
     }
 
@@ -165,61 +166,8 @@ impl Input {
         Ok(documents.flat_map(Document::objects).collect())
     }
 
-    /// Reads the JSON objects that the text starts with, and returns where they end.
-    fn leading_json(&self, documents: &mut Vec<Document>) -> (usize, Option<ReadError>) {
-        let mut stream = serde_json::Deserializer::from_str(&self.text).into_iter::<Value>();
-        let mut end = 0;
-        while self.text[end..].trim_start().starts_with(['{', '[']) {
-            match stream.next() {
-                Some(Ok(mut value)) => {
-                    respell_numbers(&mut value);
-                    let range = end..stream.byte_offset();
-                    end = range.end;
-                    documents.push(Document { value, range, within: Vec::new() });
-                }
-                Some(Err(error)) => return (end, self.json_error(end, &error)),
-                None => break,
-            }
-        }
-        (end, None)
-    }
-
-    fn json_error(&self, start: usize, error: &serde_json::Error) -> Option<ReadError> {
-        let opening = self.text[start..].trim_start_matches(['{', '[', ' ', '\t', '\r', '\n']);
-        let (line, column) = (error.line(), error.column().max(1));
-        let message = error.to_string();
-        let cause = message.split(" at line ").next().unwrap_or_default();
-        let is_json = opening.starts_with('"') && !cause.contains("recursion");
-        is_json.then(|| self.error_at(Position { line, column }, format!("broken JSON: {cause}")))
-    }
-
-    fn yaml(&self, mut range: Range<usize>) -> Result<Document, ReadError> {
-        let text = self.text[range.clone()].trim_start_matches('\u{feff}');
-        range.start = range.end - text.len();
-        // Indentation that was pasted from a web page parses, but as other keys than it shows.
-        let is_pasted = |line: &str| line.starts_with('\u{a0}') && line.contains(':');
-        if let Some(index) = text.lines().position(is_pasted) {
-            let position =
-                Position { line: index + 1, column: 1 }.after(self.position_of(range.start));
-            return Err(self.error_at(position, diagnose("\u{a0}", String::new())));
-        }
-        match yaml::parse(text) {
-            Ok(value) => Ok(Document { value, range, within: Vec::new() }),
-            Err(fault) => {
-                let position = fault.position.after(self.position_of(range.start));
-                let line = self.text.lines().nth(position.line - 1).unwrap_or_default();
-                Err(self.error_at(position, diagnose(line, fault.cause)))
-            }
-        }
-    }
-
     pub fn position_of(&self, offset: usize) -> Position {
-        let before = &self.text[..offset];
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        Position {
-            line: before.bytes().filter(|&byte| byte == b'\n').count() + 1,
-            column: before[line_start..].chars().count() + 1,
-        }
+        Position::START.past(&self.text[..offset])
     }
 
     /// An error about the file as a whole.
@@ -238,35 +186,8 @@ impl Input {
     }
 
     /// That of the whole document that `document` is, or is an item of.
-    pub fn outline(&self, document: &Document) -> Outline {
-        let start = self.position_of(document.range.start);
-        Outline::of(&self.text[document.range.clone()], &|inner| inner.after(start))
-    }
-}
-
-/// Names the commonest causes, which the parser reports only by their symptoms.
-fn diagnose(line: &str, symptom: String) -> String {
-    let indent = &line[..line.len() - line.trim_start().len()];
-    if line.contains("{{") {
-        "this is an unrendered Helm or Go template; render it first, as with `helm template`".into()
-    } else if line.starts_with("```") {
-        "this is a Markdown code fence; remove it".into()
-    } else if line.contains('\u{a0}') {
-        "this line has a non-breaking space, which YAML does not take for a space".into()
-    } else if indent.contains('\t') {
-        "this line is indented with a tab, and YAML allows only spaces".into()
-    } else {
-        symptom
-    }
-}
-
-fn respell_numbers(value: &mut Value) {
-    match value {
-        Value::Number(written) if !written.is_i64() => {
-            *value = written.as_f64().map_or(Value::Null, number);
-        }
-        Value::Array(items) => items.iter_mut().for_each(respell_numbers),
-        Value::Object(map) => map.values_mut().for_each(respell_numbers),
-        _ => {}
+    pub fn outline<'d>(&self, document: &'d Document) -> &'d Outline {
+        let Extent { range, start, outline } = &*document.extent;
+        outline.get_or_init(|| Outline::of(&self.text[range.clone()], &|it| it.after(*start)))
     }
 }

@@ -1,9 +1,11 @@
 //! The JSON-like value: reading it as kubectl does, and writing it so that kubectl reads it back.
 
+mod events;
 mod folder;
 mod input;
 mod outline;
 mod scalar;
+mod stream;
 #[cfg(test)]
 mod tests;
 pub mod write;
@@ -11,11 +13,18 @@ mod yaml;
 
 use std::cmp::Ordering;
 
+pub use events::is_parser_panic;
 pub use folder::files_in;
 pub use input::{Document, Input, Position, ReadError};
 pub use outline::Outline;
 pub use serde_json::Value;
-pub use yaml::is_parser_panic;
+
+/// How deep values, and paths into a schema, may nest. Every walk over them recurses.
+pub const MAX_DEPTH: usize = 256;
+/// How much the aliases of a file, or the copies of a JSON patch, may add, in bytes of memory.
+pub const MAX_COPIED_BYTES: usize = 128 << 20;
+/// What one value is taken to cost in memory, apart from its text.
+const NODE_BYTES: usize = 128;
 
 /// A JSON object. It keeps its keys in the order in which they came.
 pub type Object = serde_json::Map<String, Value>;
@@ -59,6 +68,22 @@ pub fn is_hollow(value: &Value) -> bool {
 /// Whether the value is what Go gives a field that nobody set.
 pub fn is_zero(value: &Value) -> bool {
     is_hollow(value) || *value == "" || *value == 0 || *value == false
+}
+
+/// The items of a list, or the values of a map.
+pub fn children(value: &Value) -> impl Iterator<Item = &Value> {
+    items(value).iter().chain(entries(value).map(|(_, child)| child))
+}
+
+/// How many levels there are below the value.
+pub fn height(value: &Value) -> usize {
+    children(value).map(|child| 1 + height(child)).max().unwrap_or(0)
+}
+
+/// Roughly what the value takes in memory, in bytes.
+pub fn weight(value: &Value) -> usize {
+    let keys: usize = entries(value).map(|(key, _)| key.len()).sum();
+    NODE_BYTES + text(value).len() + keys + children(value).map(weight).sum::<usize>()
 }
 
 /// The order that FieldsV1 uses: numbers, strings, booleans, lists, maps, null.

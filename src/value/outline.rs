@@ -1,10 +1,12 @@
 //! Where each value stands in its text. Few callers want positions, so they are found by parsing
 //! again rather than carried by every value.
 
+use std::sync::OnceLock;
+
 use libyaml_safer::{Event, EventData, ScalarStyle};
 
-use super::yaml::{Events, MAX_DEPTH, position};
-use super::{Position, scalar};
+use super::events::{Events, position, without_escaped_apostrophes};
+use super::{MAX_DEPTH, Position, scalar};
 
 /// A value as it is written. An alias, and what `<<` brings in, have no children here.
 #[derive(Debug, Clone)]
@@ -17,13 +19,16 @@ pub struct Outline {
     pub position: Position,
     /// In the order of the text, repeated keys included.
     pub children: Vec<Outline>,
+    /// The indices of `children`, in the order of their names.
+    by_name: OnceLock<Box<[usize]>>,
 }
 
 impl Outline {
     /// As much as can be read of `text`. `shift` turns a position in it into one in its file.
     pub(super) fn of(text: &str, shift: &dyn Fn(Position) -> Position) -> Self {
-        let mut root = Self::leaf(String::new(), shift(Position { line: 1, column: 1 }));
-        let mut events = Events::new(text);
+        let mut root = Self::leaf(String::new(), shift(Position::START));
+        let text = without_escaped_apostrophes(text);
+        let mut events = Events::new(&text);
         if let Ok(first) = events.next() {
             root.position = shift(position(first.start_mark));
             root.read(&mut events, &first, shift, 0);
@@ -32,7 +37,7 @@ impl Outline {
     }
 
     fn leaf(name: String, position: Position) -> Self {
-        Self { name, spelling: None, position, children: Vec::new() }
+        Self { name, spelling: None, position, children: Vec::new(), by_name: OnceLock::new() }
     }
 
     /// Reads the children of the value that `start` opens.
@@ -78,12 +83,13 @@ impl Outline {
     /// repeated key, the last counts.
     pub fn closest(&self, path: &[String]) -> &Self {
         let Some((name, rest)) = path.split_first() else { return self };
-        let by_index = name
-            .parse()
-            .ok()
-            .and_then(|index: usize| self.children.get(index))
-            .filter(|it| it.name == *name);
-        let child = by_index.or_else(|| self.children.iter().rfind(|child| child.name == *name));
-        child.map_or(self, |child| child.closest(rest))
+        let by_name = self.by_name.get_or_init(|| {
+            let mut indices: Box<[usize]> = (0..self.children.len()).collect();
+            indices.sort_by_key(|&index| &self.children[index].name);
+            indices
+        });
+        let end = by_name.partition_point(|&index| self.children[index].name <= *name);
+        let child = by_name[..end].last().map(|&index| &self.children[index]);
+        child.filter(|it| it.name == *name).map_or(self, |child| child.closest(rest))
     }
 }

@@ -120,7 +120,7 @@ fn limits_are_named() {
     for level in 1..40 {
         bomb += &format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1);
     }
-    assert!(read(&bomb).unwrap_err().cause.contains("limit of 64 MB"));
+    assert!(read(&bomb).unwrap_err().cause.contains("limit of 128 MB"));
 }
 
 #[test]

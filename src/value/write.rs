@@ -92,6 +92,12 @@ pub fn inline(value: &Value) -> String {
 
 /// A string as a key or a value, quoted only where it has to be.
 pub fn string(text: &str) -> String {
+    // Nearly all text is like this, and asking serde_yaml takes a hundred times as long.
+    let is_name = text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-./_".contains(&byte));
+    if is_name && resolve(text) == Plain::Text {
+        return text.into();
+    }
     // Dates and `22:22` are text to kubectl, but not to other YAML 1.1 readers.
     let like_a_time = text.trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit())
         && (text.contains(':') || text.matches('-').count() >= 2);

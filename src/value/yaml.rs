@@ -1,106 +1,34 @@
 //! Builds one value from the YAML parser's events.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
-use std::panic::{AssertUnwindSafe, PanicHookInfo, catch_unwind};
 
-use libyaml_safer::{Event, EventData, Mark, Parser, ScalarStyle, SequenceStyle};
+use libyaml_safer::{Event, EventData, Mark, ScalarStyle, SequenceStyle};
 
+use super::events::{Events, Fault, fault, without_escaped_apostrophes};
 use super::scalar::{self, Plain};
-use super::{Object, Position, Value, number};
+use super::{MAX_COPIED_BYTES, MAX_DEPTH, NODE_BYTES, Object, Value, number};
 
-pub const MAX_DEPTH: usize = 256;
-/// How much aliases may add to one document, in bytes of memory.
-const MAX_ALIAS_BYTES: usize = 64 << 20;
-const MAX_ESCAPED_APOSTROPHES: usize = 200;
-/// What one value is taken to cost in memory, apart from its text.
-const NODE_BYTES: usize = 128;
-
-/// What is wrong, and where in the document's own text.
-#[derive(Debug)]
-pub struct Fault {
-    pub position: Position,
-    offset: usize,
-    pub cause: String,
-}
-
-pub fn position(mark: Mark) -> Position {
-    Position { line: mark.line as usize + 1, column: mark.column as usize + 1 }
-}
-
-fn fault(mark: Mark, cause: impl Into<String>) -> Fault {
-    Fault { position: position(mark), offset: mark.index as usize, cause: cause.into() }
-}
-
-/// Whether this is the panic that [`Events`] turns into an error. A panic hook should ignore it.
-pub fn is_parser_panic(panic: &PanicHookInfo) -> bool {
-    (panic.location()).is_some_and(|location| location.file().contains("libyaml-safer"))
-}
-
-pub struct Events<'t> {
-    parser: Parser<&'t [u8]>,
-    reached: Mark,
-}
-
-impl<'t> Events<'t> {
-    pub fn new(text: &'t str) -> Self {
-        let mut parser = Parser::new();
-        parser.set_input(text.as_bytes());
-        let reached = Mark::default();
-        Self { parser, reached }
-    }
-
-    /// The next event that is part of a value, or ends the stream.
-    pub fn next(&mut self) -> Result<Event, Fault> {
-        // The parser panics on a tag that a comma follows, as in `[!,`.
-        let parsed = catch_unwind(AssertUnwindSafe(|| self.parser.parse()))
-            .map_err(|_| fault(self.reached, "a tag (`!`) must be followed by a space"))?;
-        let event = parsed.map_err(|error| {
-            let cause = match (error.context(), error.context_mark()) {
-                (Some(context), Some(_)) => format!("{} {context}", error.problem()),
-                _ => error.problem().to_owned(),
-            };
-            // An open quote or a missing colon is only noticed later, far from its cause.
-            let began = error.context_mark().filter(|_| {
-                cause.contains("quoted scalar") && cause.contains("unexpected")
-                    || cause.contains("simple key")
-            });
-            let mark = began.or(error.problem_mark());
-            fault(mark.unwrap_or(self.reached), cause)
-        })?;
-        self.reached = event.end_mark;
-        match event.data {
-            EventData::StreamStart { .. } | EventData::DocumentStart { .. } => self.next(),
-            _ => Ok(event),
-        }
-    }
-}
+/// What the aliases of a file have added so far, in bytes of memory.
+#[derive(Clone, Copy, Default)]
+pub struct Aliases(usize);
 
 /// Reads the first document of `text`. Like kubectl, it does not look past that document's end.
-pub fn parse(text: &str) -> Result<Value, Fault> {
-    let mut text = Cow::from(text);
-    // kubectl reads the escape `\'`, and our parser does not. Only it can tell where one is meant.
-    for _ in 0..MAX_ESCAPED_APOSTROPHES {
-        match build(&text) {
-            Err(Fault { offset, cause, .. })
-                if cause.contains("unknown escape")
-                    && text.get(offset..offset + 2) == Some(r"\'") =>
-            {
-                text.to_mut().remove(offset);
-            }
-            result => return result,
+pub fn parse(text: &str, aliases: &mut Aliases) -> Result<Value, Fault> {
+    match build(text, aliases) {
+        Err(fault) if fault.cause.contains("unknown escape") => {
+            build(&without_escaped_apostrophes(text), aliases)
         }
+        result => result,
     }
-    build(&text)
 }
 
-fn build(text: &str) -> Result<Value, Fault> {
+fn build(text: &str, aliases: &mut Aliases) -> Result<Value, Fault> {
     let mut builder = Builder {
         text,
         events: Events::new(text),
         anchors: HashMap::new(),
         bytes: 0,
-        alias_bytes: 0,
+        aliases: *aliases,
         deepest: 0,
     };
     let first = builder.events.next()?;
@@ -109,7 +37,12 @@ fn build(text: &str) -> Result<Value, Fault> {
     }
     let value = builder.node(first, 0, false)?;
     builder.events.next()?;
+    *aliases = builder.aliases;
     Ok(value)
+}
+
+fn past_limit(mark: Mark, cause: String) -> Fault {
+    Fault { is_limit: true, ..fault(mark, cause) }
 }
 
 struct Anchored {
@@ -123,7 +56,7 @@ struct Builder<'t> {
     events: Events<'t>,
     anchors: HashMap<String, Anchored>,
     bytes: usize,
-    alias_bytes: usize,
+    aliases: Aliases,
     deepest: usize,
 }
 
@@ -181,17 +114,17 @@ impl Builder<'_> {
         self.deepest = self.deepest.max(depth);
         if depth > MAX_DEPTH {
             let cause = format!("nested deeper than the limit of {MAX_DEPTH} levels");
-            return Err(fault(mark, cause));
+            return Err(past_limit(mark, cause));
         }
         Ok(())
     }
 
     fn copy(&mut self, bytes: usize, mark: Mark) -> Result<(), Fault> {
-        self.alias_bytes += bytes;
-        if self.alias_bytes > MAX_ALIAS_BYTES {
-            let limit = MAX_ALIAS_BYTES >> 20;
+        self.aliases.0 += bytes;
+        if self.aliases.0 > MAX_COPIED_BYTES {
+            let limit = MAX_COPIED_BYTES >> 20;
             let cause = format!("aliases expand past the limit of {limit} MB");
-            return Err(fault(mark, cause));
+            return Err(past_limit(mark, cause));
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 mod printer;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -110,6 +111,7 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
     }
     let now = jiff::Timestamp::now();
     let (mut refused, mut unread, mut notes) = (false, Vec::new(), Vec::new());
+    let mut noted = HashSet::new();
     let mut printer = Printer::new(context, secrets);
     for pair in pairs {
         let Ok(pair) = pair.map_err(|error| unread.push(error)) else { continue };
@@ -132,9 +134,8 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
             Some(_) => verdicts.iter().all(|verdict| verdict.outcome != Outcome::Applied),
             None => previews.iter().all(|preview| preview.outcome != Outcome::Applied),
         };
-        for note in previews.into_iter().flat_map(|preview| preview.notes) {
-            notes.extend((!notes.contains(&note)).then_some(note));
-        }
+        let all = previews.into_iter().flat_map(|preview| preview.notes);
+        notes.extend(all.filter(|note| noted.insert(note.clone())));
     }
     context.output.flush()?;
     notes.iter().for_each(|note| remark("note", note));

@@ -1,8 +1,8 @@
 //! Walks several versions of an object side by side.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
+use foldhash::HashMap;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use crate::fieldpath::Step;
@@ -145,7 +145,7 @@ impl<'v> Spot<'v> {
                 None => unmatched.push(id),
             }
         }
-        let mut lost: HashMap<_, Vec<_>> = HashMap::new();
+        let mut lost: HashMap<_, Vec<_>> = HashMap::default();
         let mut previous = None;
         for (id, _) in before {
             match by_id[1].contains_key(id) {
@@ -200,7 +200,7 @@ impl<'v> Spot<'v> {
 
 /// Each item with its identity, and the number of earlier items that have the same one.
 fn numbered<'v>(list: Node, value: &'v Value) -> impl Iterator<Item = ((Step, usize), &'v Value)> {
-    let mut counts: HashMap<Step, usize> = HashMap::new();
+    let mut counts: HashMap<Step, usize> = HashMap::default();
     identified(list, value).into_iter().map(move |(step, item)| {
         let count = counts.entry(step.clone()).or_default();
         *count += 1;

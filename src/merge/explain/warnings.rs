@@ -1,6 +1,6 @@
 //! The traps: places where the result is not what the change seems to ask for.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::spot::{Sides, Spot};
 use super::why::{Reasons, names, subject};

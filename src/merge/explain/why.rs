@@ -1,6 +1,6 @@
 //! One sentence for each line of a result: the rule that decided it, and the managers concerned.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::rows::{Mark, Row};
 use super::spot::{Sides, Spot};
@@ -58,7 +58,7 @@ pub struct Reasons<'r> {
 
 impl<'r> Reasons<'r> {
     pub fn new(request: &'r Request, record: &'r Record) -> Self {
-        let mut conflicts: HashMap<_, Vec<_>> = HashMap::new();
+        let mut conflicts: HashMap<_, Vec<_>> = HashMap::default();
         for Conflict { manager, path } in &record.conflicts {
             conflicts.entry(path.as_slice()).or_default().push(manager);
         }

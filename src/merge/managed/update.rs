@@ -36,17 +36,13 @@ impl Managers {
 
     /// Folds the oldest updates into one `ancient-changes` entry for each API version.
     fn cap(&mut self, newest: &Manager) {
-        let updates = |all: &Self| {
-            let entries = all.0.iter();
-            let updates = entries.filter(|entry| entry.manager.operation == Operation::Update);
-            let age = |it: &Entry| (it.manager.is(newest), it.time.clone(), it.manager.clone());
-            let mut updates: Vec<_> = updates.map(age).collect();
-            updates.sort();
-            updates.into_iter().map(|(.., manager)| manager).collect::<Vec<_>>()
-        };
+        let is_update = |entry: &&Entry| entry.manager.operation == Operation::Update;
+        let age = |it: &Entry| (it.manager.is(newest), it.time.clone(), it.manager.clone());
+        let mut updates: Vec<_> = self.0.iter().filter(is_update).map(age).collect();
+        updates.sort();
         let mut oldest: Vec<Manager> = Vec::new();
-        for manager in updates(self) {
-            if updates(self).len() <= MAX_UPDATE_ENTRIES {
+        for (.., manager) in updates {
+            if self.0.iter().filter(is_update).nth(MAX_UPDATE_ENTRIES).is_none() {
                 return;
             }
             let Some(first) = oldest.iter().find(|it| it.api_version == manager.api_version) else {

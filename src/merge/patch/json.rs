@@ -1,9 +1,9 @@
 //! JSON patch (RFC 6902) and JSON merge patch (RFC 7386).
 
-use json_patch::{AddOperation, PatchOperation};
+use json_patch::{AddOperation, CopyOperation, MoveOperation, PatchOperation, ReplaceOperation};
 
 use crate::merge::Problem;
-use crate::value::{self, Object, Value, entries};
+use crate::value::{self, MAX_COPIED_BYTES, MAX_DEPTH, Object, Value, entries};
 
 pub fn merge_patch(live: &Value, patch: &Value) -> Value {
     let mut patched = live.clone();
@@ -16,7 +16,7 @@ pub fn json_patch(live: &Value, patch: &Value) -> Result<Value, Problem> {
         let cause = "a JSON patch is a list of operations, each with `op` and `path`";
         return Err(Problem::general(cause));
     };
-    let mut patched = live.clone();
+    let (mut patched, mut copied) = (live.clone(), 0);
     for (index, written) in operations.iter().enumerate() {
         let failed = |cause: String| {
             let [op, path] = ["op", "path"].map(|key| value::text(&written[key]));
@@ -42,10 +42,37 @@ pub fn json_patch(live: &Value, patch: &Value) -> Result<Value, Problem> {
             }
             operation => operation,
         };
+        check_limits(&patched, &operation, &mut copied).map_err(failed)?;
         json_patch::patch(&mut patched, &[operation])
             .map_err(|error| failed(error.kind.to_string()))?;
     }
     Ok(patched)
+}
+
+/// A few operations can double an object, or its depth, again and again.
+fn check_limits(
+    object: &Value,
+    operation: &PatchOperation,
+    copied: &mut usize,
+) -> Result<(), String> {
+    let value = match operation {
+        PatchOperation::Add(AddOperation { value, .. })
+        | PatchOperation::Replace(ReplaceOperation { value, .. }) => Some(value),
+        PatchOperation::Copy(CopyOperation { from, .. })
+        | PatchOperation::Move(MoveOperation { from, .. }) => {
+            let value = object.pointer(from.as_str());
+            *copied += value.map_or(0, value::weight);
+            value
+        }
+        PatchOperation::Remove(_) | PatchOperation::Test(_) => None,
+    };
+    if *copied > MAX_COPIED_BYTES {
+        return Err(format!("copies and moves pass the limit of {} MB", MAX_COPIED_BYTES >> 20));
+    }
+    if value.is_some_and(|it| operation.path().count() + value::height(it) > MAX_DEPTH) {
+        return Err(format!("the result nests deeper than the limit of {MAX_DEPTH} levels"));
+    }
+    Ok(())
 }
 
 /// What client-side apply sends for a custom resource: the keys that left the file since `last`,

@@ -1,6 +1,6 @@
 //! The order of a list after a strategic merge patch.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::PATCH;
 use crate::value::Value;

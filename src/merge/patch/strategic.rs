@@ -1,6 +1,6 @@
 //! Strategic merge patch. It reads a field's patch strategy and merge key, never its list type.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::order::MergeKey;
 use super::{DELETE_FROM, PATCH, RETAIN_KEYS, SET_ORDER, is_directive};
@@ -100,7 +100,7 @@ impl Directives {
         };
         match merged {
             Some(merged) => live.insert(key.into(), merged),
-            None => live.shift_remove(key),
+            None => live.swap_remove(key),
         };
         Ok(())
     }
@@ -161,7 +161,7 @@ impl Directives {
             return Ok(patch.to_vec());
         };
         if key.0.is_none() {
-            let mut seen = HashSet::new();
+            let mut seen = HashSet::default();
             let united = live.iter().chain(patch).filter(|item| seen.insert(*item));
             return Ok(key.arrange(united.cloned().collect(), patch, &live));
         }
@@ -216,7 +216,8 @@ fn retain_keys(live: &mut Object, patch: &Object, path: &[Step]) -> Result<(), P
     let Some(kept) = patch.get(RETAIN_KEYS) else {
         return Ok(());
     };
-    let is_kept = |key: &String| value::items(kept).iter().any(|name| name == key.as_str());
+    let names: HashSet<_> = value::items(kept).iter().filter_map(Value::as_str).collect();
+    let is_kept = |key: &String| names.contains(key.as_str());
     let mut stated = patch.iter().filter(|(key, value)| !value.is_null() && !is_directive(key));
     if !kept.is_array() || !stated.all(|(key, _)| is_kept(key)) {
         let cause = "$retainKeys must list every key that the patch sets beside it";

@@ -1,7 +1,6 @@
 //! The strategic merge patch that client-side apply computes for a built-in kind.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde_json::json;
 
 use super::order::MergeKey;
@@ -121,7 +120,7 @@ type Pair<'v> = (Option<&'v Value>, &'v Value);
 /// Each new item with its old twin, and the old items that have none. kubectl's sort reverses
 /// items that share a key, so those pair up from the last: this is why a repeated key goes wrong.
 fn pair<'v>(key: MergeKey, old: &'v [Value], new: &'v [Value]) -> (Vec<Pair<'v>>, Vec<&'v Value>) {
-    let mut runs: HashMap<&Value, Vec<&Value>> = HashMap::new();
+    let mut runs: HashMap<&Value, Vec<&Value>> = HashMap::default();
     for item in old {
         runs.entry(key.of(item)).or_default().push(item);
     }

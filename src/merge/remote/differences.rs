@@ -126,7 +126,7 @@ fn ownership(sides: [Managers; 2]) -> Vec<Difference> {
             (!paths.is_empty()).then(|| json!(paths))
         };
         let mut path = fieldpath::fields(&["metadata", "managedFields"]);
-        path.push(Step::Key(vec![("manager".into(), Ordered(json!(manager.name)))]));
+        path.push(Step::Key([("manager".into(), Ordered(json!(manager.name)))].into()));
         let (preview, server) = (only(ours, theirs), only(theirs, ours));
         (preview != server).then_some(Difference { path, preview, server, is_secret: false })
     };

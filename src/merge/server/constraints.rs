@@ -1,7 +1,7 @@
 //! A custom resource's schema validation: types, required fields, unique items, and the rules of
 //! each value. CEL rules are not run.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::custom::is_metadata;
 use super::value_rules::ValueRules;
@@ -63,7 +63,7 @@ impl Walk {
         let Some(item_node) = list.item() else { return };
         let live = live.filter(|_| !list.keys().is_empty());
         let twins: HashMap<_, _> = live.into_iter().flat_map(|it| identified(list, it)).collect();
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         for (index, item) in value::items(value).iter().enumerate() {
             let is_atomic = list.apply_rule() == Some(ListRule::Atomic);
             let identity = identity(list, item).ok().filter(|_| !is_atomic);

@@ -74,6 +74,9 @@ pub fn fill_defaults(node: Node, value: &mut Value, path: &mut Path) {
     if let Some(default) = node.default().filter(|_| is_stray_null(node, value)) {
         *value = default.clone();
     }
+    if node.ends_defaulting(value) {
+        return;
+    }
     match (value, node.map(), node.item()) {
         (Value::Object(map), Some(schema), _) => {
             for field in schema.fields.iter() {

@@ -18,11 +18,14 @@ pub fn drop_disabled(root: Node, object: &mut Value, live: &Value) {
 fn retain<'s>(node: Node<'s>, value: &mut Value, keep: &mut impl FnMut((&'s str, String)) -> bool) {
     match (value, node.item()) {
         (Value::Array(items), Some(item)) => items.iter_mut().for_each(|it| retain(item, it, keep)),
-        (Value::Object(map), _) => map.retain(|key, value| {
+        (Value::Object(map), _) => {
             let ty = node.name().unwrap_or_default();
-            node.field(key).into_iter().for_each(|child| retain(child, value, keep));
-            !measured::field(ty, key).is_some_and(|it| it.dropped) || keep((ty, key.clone()))
-        }),
+            let rows = measured::rows(ty);
+            map.retain(|key, value| {
+                node.field(key).into_iter().for_each(|child| retain(child, value, keep));
+                !measured::among(rows, key).is_some_and(|it| it.dropped) || keep((ty, key.clone()))
+            });
+        }
         _ => {}
     }
 }

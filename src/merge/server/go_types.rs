@@ -50,13 +50,14 @@ impl GoTypes<'_> {
 
     fn fields(&mut self, node: Node, map: &mut Object, path: &mut Path) {
         let ty = node.name().unwrap_or_default();
+        let rows = if self.measured { measured::rows(ty) } else { &[] };
         map.retain(|key, value| {
             let Some(child) = node.child(key) else {
                 let problem = within(path, Step::field(key), |it| typed::undeclared(node, key, it));
                 self.found.unknown.push(problem);
                 return false;
             };
-            let behaviour = measured::field(ty, key).filter(|_| self.measured);
+            let behaviour = measured::among(rows, key);
             let keeps_zero = !self.measured || behaviour.is_some_and(|it| it.keeps_zero);
             // An empty struct stays, and so do the zeros of Quantity and IntOrString.
             let drops_zero = child.name().is_none() && (child.inner().is_some() || !keeps_zero);
@@ -72,7 +73,10 @@ impl GoTypes<'_> {
         }
         self.fill(node, map, path);
         for (key, value) in map.iter_mut().filter(|(_, value)| !value.is_null()) {
-            if let Some(child) = node.child(key) {
+            let is_final = |child: &Node| {
+                !self.measured && !value::is_hollow(value) && child.ends_defaulting(value)
+            };
+            if let Some(child) = node.child(key).filter(|child| !is_final(child)) {
                 within(path, Step::field(key), |path| self.decode(child, value, path));
             }
         }

@@ -51,15 +51,11 @@ impl Decoded {
     /// The atomic values that count as changed whatever they hold. The server compares those as Go
     /// values, in which `[]` differs from nothing, and `1024Mi` from `1Gi`.
     pub fn disturbed(&self, root: Node, object: &Value) -> FieldSet {
+        let owned = self.respelled.iter().filter_map(|it| owned_path(root, object, it));
+        let mut paths: Vec<_> = owned.filter(|(_, is_atomic)| *is_atomic).collect();
+        paths.sort();
         let mut disturbed = FieldSet::default();
-        for (path, _) in self
-            .respelled
-            .iter()
-            .filter_map(|it| owned_path(root, object, it))
-            .filter(|(_, is_atomic)| *is_atomic)
-        {
-            disturbed.insert(&path);
-        }
+        paths.iter().for_each(|(path, _)| disturbed.insert(path));
         disturbed
     }
 }

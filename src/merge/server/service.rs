@@ -1,5 +1,6 @@
 //! A Service keeps what the cluster allocated to it, and sheds what its new type has no use for.
 
+use foldhash::{HashMap, HashSet};
 use serde_json::json;
 
 use super::dependent::default;
@@ -111,19 +112,20 @@ fn carry_over(spec: &mut Value, live: &Value) {
     if !has_node_ports(live) {
         return;
     }
-    let node_ports = |spec: &Value| -> Vec<Value> {
+    let node_ports = |spec: &Value| -> HashSet<Value> {
         let ports = value::items(&spec["ports"]).iter();
         ports.filter_map(|port| port.get("nodePort").cloned()).collect()
     };
     let (stated, allocated) = (node_ports(spec), node_ports(live));
-    let keeps = has_node_ports(spec);
+    let (keeps, are_all_allocated) = (has_node_ports(spec), stated.is_subset(&allocated));
+    let twins = value::items(&live["ports"]).iter().rev();
+    let twins: HashMap<_, _> = twins.map(|it| (&it["name"], &it["nodePort"])).collect();
     for port in value::items_mut(spec, "ports") {
-        let twin = value::items(&live["ports"]).iter().find(|it| it["name"] == port["name"]);
-        match twin.map(|twin| &twin["nodePort"]) {
+        match twins.get(&port["name"]).copied() {
             Some(number) if keeps && !stated.contains(number) => {
                 default(port, "nodePort", number.clone());
             }
-            _ if !keeps && stated.iter().all(|it| allocated.contains(it)) => {
+            _ if !keeps && are_all_allocated => {
                 value::take(port, &["nodePort"]);
             }
             _ => {}

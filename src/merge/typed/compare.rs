@@ -1,7 +1,5 @@
 //! Which paths differ between two values.
 
-use std::collections::HashMap;
-
 use super::{Form, form, identified};
 use crate::fieldpath::{FieldSet, Step};
 use crate::schema::Node;
@@ -44,35 +42,39 @@ fn sides(node: Option<Node>, old: Option<&Value>, new: Option<&Value>) -> Compar
 }
 
 impl Comparison {
-    fn attach(&mut self, step: Step, child: Self) {
-        self.written.set_child(step.clone(), child.written);
-        self.removed.set_child(step, child.removed);
+    fn attach(&mut self, children: impl Iterator<Item = (Step, Self)>) {
+        let (written, removed): (Vec<_>, Vec<_>) =
+            children.map(|(step, it)| ((step.clone(), it.written), (step, it.removed))).unzip();
+        for (set, children) in [(&mut self.written, written), (&mut self.removed, removed)] {
+            let mut joined = FieldSet::new(false, children);
+            joined.add(set);
+            *set = joined;
+        }
     }
 
     fn maps(&mut self, node: Node, old: &Value, new: &Value) {
-        let [old_keys, new_keys] = [old, new].map(|it| it.as_object().into_iter().flatten());
-        let added = new_keys.filter(|(key, _)| old.get(key).is_none());
-        for (key, _) in old_keys.chain(added) {
-            let child = sides(node.child(key), old.get(key), new.get(key));
-            self.attach(Step::field(key), child);
-        }
+        let added = value::entries(new).filter(|(key, _)| old.get(key).is_none());
+        self.attach(value::entries(old).chain(added).map(|(key, _)| {
+            (Step::field(key), sides(node.child(key), old.get(key), new.get(key)))
+        }));
     }
 
     fn lists(&mut self, list: Node, old: &Value, new: &Value) {
-        let mut runs: HashMap<Step, [Vec<&Value>; 2]> = HashMap::new();
-        for (side, value) in [old, new].into_iter().enumerate() {
-            for (step, item) in identified(list, value) {
-                runs.entry(step).or_default()[side].push(item);
-            }
-        }
-        for (step, [old, new]) in runs {
-            let (old_count, new_count) = (old.len(), new.len());
-            let lone = |run: &[_]| run.first().copied().filter(|_| run.len() == 1);
+        let side = |value, is_new| {
+            identified(list, value).into_iter().map(move |(step, item)| (step, is_new, item))
+        };
+        let mut items: Vec<_> = side(old, false).chain(side(new, true)).collect();
+        items.sort_by(|left, right| left.0.cmp(&right.0));
+        self.attach(items.chunk_by(|left, right| left.0 == right.0).map(|run| {
+            let (old, new) = run.split_at(run.partition_point(|&(_, is_new, _)| !is_new));
+            let [lone_old, lone_new] =
+                [old, new].map(|run| run.first().map(|it| it.2).filter(|_| run.len() == 1));
             // A run of duplicates counts as the bare item, and never pairs with a lone one.
-            let mut child = sides(list.item(), lone(&old), lone(&new));
-            child.written.member |= new_count > 1 && old != new;
-            child.removed.member |= old_count > 1 && new_count <= 1;
-            self.attach(step, child);
-        }
+            let mut child = sides(list.item(), lone_old, lone_new);
+            let is_same = || old.iter().map(|it| it.2).eq(new.iter().map(|it| it.2));
+            child.written.member |= new.len() > 1 && !is_same();
+            child.removed.member |= old.len() > 1 && new.len() <= 1;
+            (run[0].0.clone(), child)
+        }));
     }
 }

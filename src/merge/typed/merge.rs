@@ -1,6 +1,8 @@
 //! The two-way merge. It removes nothing that the config merely omits.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
+
+use foldhash::{HashMap, HashSet};
 
 use super::{Form, form, identified};
 use crate::fieldpath::Step;
@@ -29,7 +31,7 @@ pub fn merge(node: Node, live: &Value, config: &Value) -> Value {
 fn merge_lists(list: Node, live: &Value, config: &Value) -> Value {
     let (live, config) = (identified(list, live), identified(list, config));
     // An identity that the live list repeats has no twin: the config's item replaces them all.
-    let mut twins: HashMap<&Step, Option<&Value>> = HashMap::new();
+    let mut twins: HashMap<&Step, Option<&Value>> = HashMap::default();
     for (step, item) in &live {
         (twins.entry(step).and_modify(|twin| *twin = None)).or_insert(Some(item));
     }
@@ -38,7 +40,7 @@ fn merge_lists(list: Node, live: &Value, config: &Value) -> Value {
     let mut shared: VecDeque<_> = shared.filter(|step| twins.contains_key(step)).collect();
 
     let mut merged = Vec::new();
-    let mut emitted = HashSet::new();
+    let mut emitted = HashSet::default();
     let (mut live, mut config) = (live.iter().peekable(), config.iter().peekable());
     loop {
         if let Some(&(step, item)) = live.peek() {

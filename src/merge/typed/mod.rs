@@ -53,16 +53,14 @@ pub fn identity(list: Node, item: &Value) -> Result<Step, String> {
         let value = item.get(name).or_else(|| list.item()?.field(name)?.default())?;
         Some((name.clone(), Ordered(value.clone())))
     };
-    // Every item's identity is kept many times over, so it should hold no spare room.
-    let mut found = Vec::with_capacity(keys.len());
-    found.extend(keys.iter().filter_map(key));
+    let mut found: Vec<_> = keys.iter().filter_map(key).collect();
     found.sort();
     if !item.is_object() {
         Err(format!("expected a map, got {}", value::type_name(item)))
     } else if found.is_empty() {
         Err(format!("this item lacks its key, {}", keys.join(" + ")))
     } else {
-        Ok(Step::Key(found))
+        Ok(Step::Key(found.into()))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Checks shapes, scalar kinds, undeclared keys and item identities.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{Form, form, identity};
 use crate::fieldpath::{Path, Step, within};
@@ -62,7 +62,7 @@ impl Walk {
 
     fn list(&mut self, list: Node, item_node: Node, value: &Value, path: &mut Path) {
         let is_atomic = form(list, value) == Form::Leaf;
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         for (index, item) in value::items(value).iter().enumerate() {
             let mut step = Step::Index(index);
             if !is_atomic {

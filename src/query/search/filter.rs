@@ -46,6 +46,21 @@ pub fn split(query: &str) -> Result<(Vec<Filter>, String), UnknownFilter> {
 }
 
 impl Filter {
+    /// Whether it can admit a field in one place and not in another.
+    pub fn depends_on_path(&self) -> bool {
+        matches!(self, Self::Differs | Self::Since(_))
+    }
+
+    /// `facts` is the field as seen from its own type.
+    pub fn admits_somewhere(&self, facts: &Facts) -> bool {
+        match self {
+            Self::Differs => {
+                facts.list().is_some_and(|it| it.differ() || it.apply != ListRule::Atomic)
+            }
+            _ => self.admits(facts),
+        }
+    }
+
     pub fn admits(&self, facts: &Facts) -> bool {
         let rule = || facts.list().map(|rules| rules.apply);
         match self {

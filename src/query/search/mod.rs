@@ -3,6 +3,7 @@
 //! Each word of a query is matched once against each distinct name, and looked up once among the
 //! words of descriptions. A path's score is then put together in one pass over the index.
 
+mod builder;
 mod filter;
 mod index;
 mod prose;
@@ -22,6 +23,8 @@ use crate::schema::{LookupError, Place, Schema, TypeId, pasted};
 const SECOND_LOOK: usize = 30;
 /// With fewer hits than this, those that lack one word of the query are listed too.
 const FEW_HITS: usize = 5;
+/// The rest of a longer query is ignored.
+const MAX_QUERY_BYTES: usize = 2000;
 /// What a field gains when its description has the query's words in a row.
 const PHRASE: i32 = 45;
 
@@ -58,7 +61,7 @@ impl Index {
         within: Option<TypeId>,
         limit: usize,
     ) -> Result<Vec<Hit>, UnknownFilter> {
-        let (filters, text) = filter::split(text)?;
+        let (filters, text) = filter::split(&text[..text.floor_char_boundary(MAX_QUERY_BYTES)])?;
         let (text, exact) = self.read_pasted(schema, text);
         let admitted = (!filters.is_empty()).then(|| self.admitted(schema, &filters));
         let is_wanted = |entry: usize| {
@@ -69,13 +72,13 @@ impl Index {
         if words.is_empty() && filters.is_empty() {
             return Ok(Vec::new());
         }
-        let mut query = Query::new(self, schema, &text, words.clone());
+        let mut query = Query::new(self, schema, &text, &words);
         query.is_filtered = admitted.is_some();
         let mut best = query.best_entries(self, 0, is_wanted);
         // With no separator, `podspeccontainers` can only be told apart by trying where to cut.
         if best.is_empty() && words.len() == 1 {
             words = word::cut(&words[0], &self.names);
-            query = Query::new(self, schema, &text, words);
+            query = Query::new(self, schema, &text, &words);
             best = query.best_entries(self, 0, is_wanted);
         } else if best.len() < FEW_HITS && words.len() > 1 && !text.contains(['.', '/'])
             || best.is_empty()
@@ -84,7 +87,7 @@ impl Index {
         }
         self.rank(schema, &query, &mut best, limit, is_wanted);
         if let Some(entry) = exact.filter(|&entry| is_wanted(entry)) {
-            best.retain(|it| self.entries[it.entry].field != self.entries[entry].field);
+            best.retain(|it| self.member(it.entry).field != self.member(entry).field);
             best.insert(0, Scored { score: i32::MAX, entry });
         }
         Ok(best.into_iter().take(limit).map(|it| self.hit(&query, it.entry)).collect())
@@ -124,21 +127,18 @@ impl Index {
             best.truncate(kept);
         }
         best.sort_unstable_by_key(rank);
+        let words: Vec<_> = query.terms.iter().map(|term| term.word.as_str()).collect();
         for scored in best.iter_mut().take(SECOND_LOOK) {
             let hit = self.hit(query, scored.entry);
             let Some(excerpt) = hit.excerpt(schema, 10).map(|it| it.to_lowercase()) else {
                 continue;
             };
-            scored.score += if query.words.len() > 1 && excerpt.contains(&query.words.join(" ")) {
-                PHRASE
-            } else {
-                0
-            };
+            scored.score +=
+                if words.len() > 1 && excerpt.contains(&words.join(" ")) { PHRASE } else { 0 };
             // A shared field's description may say which of its places it means.
             let joined: String = excerpt.chars().filter(|c| c.is_alphanumeric()).collect();
             let mention = |entry: usize| {
-                let parent =
-                    &self.names[self.entries[self.entries[entry].parent? as usize].name as usize];
+                let parent = self.name(self.parent(entry)?);
                 Some(prose::stem(&parent.lower)).filter(|name| joined.contains(name)).map(str::len)
             };
             let grandparent = |entry: usize| self.trail(entry).nth(2);
@@ -153,27 +153,25 @@ impl Index {
 
     /// Every place of a hit's field, the likeliest first.
     pub fn places(&self, schema: &Schema, text: &str, hit: &Hit) -> Vec<Hit> {
-        let query = Query::new(self, schema, text, word::split(text));
+        let query = Query::new(self, schema, text, &word::split(text));
         let mut entries: Vec<_> = self.places_of(hit.entry).collect();
         entries.sort_by_key(|&entry| (entry != hit.entry, Reverse(self.entries[entry].prior)));
         entries.into_iter().map(|entry| Hit { elsewhere: 0, ..self.hit(&query, entry) }).collect()
     }
 
     fn hit(&self, query: &Query, entry: usize) -> Hit {
-        let mut names: Vec<_> =
-            self.trail(entry).map(|it| self.entries[it].name as usize).collect();
+        let mut names: Vec<_> = self.trail(entry).map(|it| self.member(it).name as usize).collect();
         names.reverse();
         let (mut letters, mut word_in_prose) = (vec![0; names.len()], None);
-        for (word, (matches, in_prose)) in
-            query.words.iter().zip(query.matches.iter().zip(&query.in_prose))
-        {
+        for term in &query.terms {
+            let matches = &term.in_names;
             let depth =
                 (0..names.len()).max_by_key(|&depth| matches[names[depth]].quality).unwrap_or(0);
             match matches[names[depth]] {
-                best if best.quality >= in_prose[self.entries[entry].field as usize] => {
+                best if best.quality >= term.in_prose(self.member(entry).field) => {
                     letters[depth] |= best.letters
                 }
-                _ => drop(word_in_prose.get_or_insert_with(|| word.clone())),
+                _ => drop(word_in_prose.get_or_insert_with(|| term.word.clone())),
             }
         }
         let elsewhere = self.places_of(entry).len() - 1;

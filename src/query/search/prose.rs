@@ -1,6 +1,7 @@
-//! The words of descriptions and enums, each with the fields that have it.
+//! Finds a word in descriptions and enums.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
+use memchr::memmem::Finder;
 
 use crate::query::describe::Facts;
 
@@ -12,17 +13,24 @@ const RAREST: f64 = 52.0;
 const LEADING: u8 = 8;
 const LEADING_WORDS: usize = 14;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 enum Standing {
     Later,
     Leading,
     Enum,
 }
 
+/// All descriptions in one text. Scanning it for a word is quicker than indexing it ever pays for.
 #[derive(Default)]
 pub struct Prose {
-    fields_by_stem: HashMap<String, Vec<(u32, Standing)>>,
-    fields: usize,
+    /// Each distinct description once, in lower case, and ended by a newline.
+    text: String,
+    /// Where each description ends in `text`.
+    ends: Vec<usize>,
+    /// The number of each field's description.
+    descriptions: Vec<u32>,
+    /// Each enum value in lower case, with its field.
+    allowed: Vec<(String, usize)>,
 }
 
 /// Enough to make `mounts`, `mounted` and `mounting` one word.
@@ -40,55 +48,76 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 impl Prose {
     /// `fields` comes in the order of the fields' numbers.
     pub fn new<'s>(fields: impl Iterator<Item = Facts<'s>>) -> Self {
-        let (mut prose, mut lower) = (Self::default(), String::new());
-        for (field, facts) in (0..).zip(fields) {
-            prose.fields += 1;
+        let (mut prose, mut numbers) = (Self::default(), HashMap::default());
+        let links = Finder::new("More info:");
+        for (field, facts) in fields.enumerate() {
             let text = facts.prose().map_or("", |it| it.text);
-            // Links say nothing about the field.
-            let described = words(text.split("More info:").next().unwrap_or(text)).enumerate();
-            let described = described.map(|(at, word)| {
-                (word, if at < LEADING_WORDS { Standing::Leading } else { Standing::Later })
-            });
-            let allowed = facts
-                .node
-                .allowed()
-                .filter_map(|it| it.as_str())
-                .map(|word| (word, Standing::Enum));
-            for (word, standing) in described.chain(allowed) {
-                word.clone_into(&mut lower);
-                lower.make_ascii_lowercase();
-                let fields = match prose.fields_by_stem.get_mut(stem(&lower)) {
-                    Some(fields) => fields,
-                    None => prose.fields_by_stem.entry(stem(&lower).into()).or_default(),
-                };
-                match fields.last_mut().filter(|(last, _)| *last == field) {
-                    Some((_, best)) => *best = standing.max(*best),
-                    None => fields.push((field, standing)),
-                }
-            }
+            prose.descriptions.push(*numbers.entry(text).or_insert_with(|| {
+                // Links say nothing about the field.
+                prose.text += &text[..links.find(text.as_bytes()).unwrap_or(text.len())];
+                prose.text.push('\n');
+                prose.ends.push(prose.text.len());
+                prose.ends.len() as u32 - 1
+            }));
+            let allowed = facts.node.allowed().filter_map(|it| it.as_str());
+            prose.allowed.extend(allowed.map(|word| (word.to_ascii_lowercase(), field)));
         }
+        prose.text.make_ascii_lowercase();
         prose
+    }
+
+    /// Where a word of this stem first stands in each description.
+    fn standings(&self, wanted: &str) -> Vec<Option<Standing>> {
+        let mut standings = vec![None; self.ends.len()];
+        let (finder, mut from, mut number) = (Finder::new(wanted), 0, 0);
+        while let Some(at) = finder.find(&self.text.as_bytes()[from..]).map(|at| from + at) {
+            let (before, rest) = self.text.split_at(at);
+            from = at + wanted.len();
+            if before.ends_with(char::is_alphanumeric)
+                || words(rest).next().map(stem) != Some(wanted)
+            {
+                continue;
+            }
+            number += self.ends[number..].partition_point(|&end| end <= at);
+            let before = &before[number.checked_sub(1).map_or(0, |last| self.ends[last])..];
+            let is_late = words(before).nth(LEADING_WORDS - 1).is_some();
+            standings[number] = Some(if is_late { Standing::Later } else { Standing::Leading });
+            from = self.ends[number];
+        }
+        standings
     }
 
     /// How well the word matches each field.
     pub fn qualities(&self, word: &str) -> Vec<u8> {
-        let mut qualities = vec![0; self.fields];
-        let fields = self.fields_by_stem.get(stem(word)).map_or(&[][..], Vec::as_slice);
-        let rarity = 1.0 - (fields.len() as f64).ln() / (self.fields.max(2) as f64).ln();
-        for &(field, standing) in fields {
-            qualities[field as usize] = match standing {
-                Standing::Enum => IN_ENUM,
-                Standing::Leading => (RAREST * rarity.sqrt()) as u8 + LEADING,
-                Standing::Later => (RAREST * rarity.sqrt()) as u8,
-            };
+        let wanted = stem(word);
+        let standings = self.standings(wanted);
+        let mut fields: Vec<_> =
+            self.descriptions.iter().map(|&it| standings[it as usize]).collect();
+        for (_, field) in self.allowed.iter().filter(|(value, _)| has_stem(value, wanted)) {
+            fields[*field] = Some(Standing::Enum);
         }
-        qualities
+        let matches = fields.iter().flatten().count();
+        let rarity = 1.0 - (matches as f64).ln() / (fields.len().max(2) as f64).ln();
+        let later = (RAREST * rarity.sqrt()) as u8;
+        let quality = |standing: Option<Standing>| match standing {
+            Some(Standing::Enum) => IN_ENUM,
+            Some(Standing::Leading) => later + LEADING,
+            Some(Standing::Later) => later,
+            None => 0,
+        };
+        fields.into_iter().map(quality).collect()
     }
+}
+
+fn has_stem(word: &str, wanted: &str) -> bool {
+    word.get(..wanted.len()).is_some_and(|start| start.eq_ignore_ascii_case(wanted))
+        && stem(&word.to_ascii_lowercase()) == wanted
 }
 
 /// The enum value or the stretch of description in which a word stands, `around` words either way.
 pub fn excerpt(facts: &Facts, word: &str, around: usize) -> Option<String> {
-    let is_word = |it: &str| stem(&it.to_ascii_lowercase()) == stem(word);
+    let wanted = stem(word);
+    let is_word = |it: &str| has_stem(it, wanted);
     if let Some(value) = facts.node.allowed().filter_map(|it| it.as_str()).find(|it| is_word(it)) {
         return Some(format!("can be {value}"));
     }

@@ -1,6 +1,8 @@
 //! Puts a path's score together from how the query's words match its names.
 
-use super::index::{Entry, Index};
+use std::sync::Arc;
+
+use super::index::{Entry, Index, Member};
 use super::word::{self, Match, Word};
 use crate::schema::Schema;
 
@@ -27,37 +29,60 @@ pub struct Scored {
     pub entry: usize,
 }
 
+/// One word of a query, and how it matches.
+pub struct Term {
+    pub word: String,
+    /// For each distinct name.
+    pub in_names: Vec<Match>,
+    /// For each field's description or enum. Empty if those were not looked at.
+    in_prose: Vec<u8>,
+}
+
+impl Term {
+    pub fn new(index: &Index, schema: &Schema, word: &str, in_prose: bool) -> Self {
+        let matcher = Word::new(word);
+        Self {
+            word: word.into(),
+            in_names: index.names.iter().map(|name| matcher.matches(name)).collect(),
+            in_prose: match in_prose && word.len() >= SHORTEST_IN_PROSE {
+                true => index.prose(schema).qualities(word),
+                false => Vec::new(),
+            },
+        }
+    }
+
+    pub fn is_for(&self, word: &str, in_prose: bool) -> bool {
+        self.word == word
+            && self.in_prose.is_empty() != (in_prose && word.len() >= SHORTEST_IN_PROSE)
+    }
+
+    pub fn in_prose(&self, field: u32) -> u8 {
+        self.in_prose.get(field as usize).copied().unwrap_or(0)
+    }
+}
+
 pub struct Query {
-    pub words: Vec<String>,
-    /// For each word, how it matches each distinct name.
-    pub matches: Vec<Vec<Match>>,
-    /// For each word, how it matches each field's description or enum.
-    pub in_prose: Vec<Vec<u8>>,
+    pub terms: Vec<Arc<Term>>,
     /// Filters pick the fields, so the words may all name ancestors: `is:set pod`.
     pub is_filtered: bool,
     text: String,
 }
 
+/// What a member makes of one word, whatever path leads to it.
+#[derive(Clone, Copy)]
+struct Own {
+    /// By its name or its description.
+    here: u8,
+    /// What it passes on to the paths below it.
+    as_ancestor: u8,
+}
+
 impl Query {
-    pub fn new(index: &Index, schema: &Schema, text: &str, mut words: Vec<String>) -> Self {
-        words.truncate(MAX_WORDS);
-        let matches = |text: &String| {
-            let word = Word::new(text);
-            index.names.iter().map(|name| word.matches(name)).collect()
-        };
+    pub fn new(index: &Index, schema: &Schema, text: &str, words: &[String]) -> Self {
         // A path is made of names.
         let is_path = text.contains(['.', '/']) && !text.contains(' ');
-        let in_prose = |word: &String| match is_path || word.len() < SHORTEST_IN_PROSE {
-            true => vec![0; index.places.len()],
-            false => index.prose(schema).qualities(word),
-        };
-        Self {
-            matches: words.iter().map(matches).collect(),
-            in_prose: words.iter().map(in_prose).collect(),
-            is_filtered: false,
-            text: text.trim().into(),
-            words,
-        }
+        let terms = index.terms(schema, &words[..words.len().min(MAX_WORDS)], !is_path);
+        Self { terms, is_filtered: false, text: text.trim().into() }
     }
 
     /// The best entry of each field that matches all words but `spared`.
@@ -67,58 +92,77 @@ impl Query {
         spared: usize,
         is_wanted: impl Fn(usize) -> bool,
     ) -> Vec<Scored> {
-        let (words, is_path) = (self.words.len(), self.text.contains(['.', '/']));
+        let (words, is_path) = (self.terms.len(), self.text.contains(['.', '/']));
         let has_ancestors = words > 1 || self.is_filtered;
+        let own = |member| self.terms.iter().map(move |term| own(term, member, is_path));
+        let own: Vec<_> = index.members.iter().flat_map(own).collect();
         // For each entry and word, the best match among the entry's own name and its ancestors'.
         let mut reached = vec![0_u8; if has_ancestors { index.entries.len() * words } else { 0 }];
-        let mut best: Vec<Option<Scored>> = vec![None; index.places.len()];
-        for (entry, &Entry { parent, name, type_name, field, prior }) in
-            index.entries.iter().enumerate()
-        {
-            let (mut score, mut missing, mut anchored, mut ends_here) =
-                (i32::from(prior), 0, self.is_filtered, false);
-            // The letters of the last name that the query spells, and how many words spell them.
-            let (mut letters, mut spelling) = (0_u64, 0);
-            for (word, (matches, in_prose)) in self.matches.iter().zip(&self.in_prose).enumerate() {
-                let own = matches[name as usize];
-                let mut above = 0;
+        let mut best: Vec<Option<Scored>> = vec![None; index.fields()];
+        let mut above = [0; MAX_WORDS];
+        for (entry, &Entry { parent, member, prior }) in index.entries.iter().enumerate() {
+            let own = &own[member as usize * words..][..words];
+            let (mut is_anchored, mut missing) = (self.is_filtered, 0);
+            for (word, own) in own.iter().enumerate() {
                 if has_ancestors {
-                    above = parent.map_or(0, |parent| reached[parent as usize * words + word]);
-                    let names_type =
-                        type_name.is_some_and(|it| matches[it as usize].quality == word::EXACT);
-                    // Scattered letters fit some ancestor of almost any path.
-                    let as_ancestor =
-                        if is_path || own.quality >= word::SOLID { own.quality } else { 0 };
-                    reached[entry * words + word] =
-                        as_ancestor.max(above).max(if names_type { BY_TYPE } else { 0 });
-                    above = above.saturating_sub(ANCESTOR).max(above.min(1));
+                    // A root is its own parent, and has reached nothing yet.
+                    let best = reached[parent as usize * words + word];
+                    reached[entry * words + word] = own.as_ancestor.max(best);
+                    above[word] = best.saturating_sub(ANCESTOR).max(best.min(1));
                 }
-                let here = own.quality.max(in_prose[field as usize]);
-                ends_here = here > 0 && here >= above;
-                if own.quality >= word::WHOLE_WORD
-                    || ends_here && here == own.quality && here >= word::SOLID
-                {
-                    spelling += i32::from(letters & own.letters == 0);
-                    letters |= own.letters;
-                }
-                anchored |= ends_here;
-                missing += usize::from(here.max(above) == 0);
-                score += i32::from(here.max(above));
+                is_anchored |= own.here > 0 && own.here >= above[word];
+                missing += usize::from(own.here.max(above[word]) == 0);
             }
-            if missing > spared || missing == words.max(1) || !anchored {
+            if missing > spared || missing == words.max(1) || !is_anchored {
                 continue;
             }
-            let name = &index.names[name as usize];
-            let spelled = letters.count_ones().min(name.length());
-            score += WHOLE_NAME * spelled as i32 / name.length() as i32;
-            score += if spelled == name.length() { NAME_IN_WORDS * (spelling - 1) } else { 0 };
-            score += if parent.is_none() && name.text == self.text { EXACT_TYPE } else { 0 };
-            score += if is_path && ends_here { SAME_END } else { 0 };
-            let best = &mut best[field as usize];
+            let member = &index.members[member as usize];
+            let score = i32::from(prior) + self.score(index, member, own, &above, is_path);
+            let best = &mut best[member.field as usize];
             if best.is_none_or(|best| score > best.score) && is_wanted(entry) {
                 *best = Some(Scored { score, entry });
             }
         }
         best.into_iter().flatten().collect()
     }
+
+    /// `above` has each word's best match among the ancestors.
+    fn score(
+        &self,
+        index: &Index,
+        member: &Member,
+        own: &[Own],
+        above: &[u8],
+        is_path: bool,
+    ) -> i32 {
+        let (mut score, mut ends_here) = (0, false);
+        // The letters of the last name that the query spells, and how many words spell them.
+        let (mut letters, mut spelling) = (0_u64, 0);
+        for ((term, &Own { here, .. }), &above) in self.terms.iter().zip(own).zip(above) {
+            let name = term.in_names[member.name as usize];
+            ends_here = here > 0 && here >= above;
+            if name.quality >= word::WHOLE_WORD
+                || ends_here && here == name.quality && here >= word::SOLID
+            {
+                spelling += i32::from(letters & name.letters == 0);
+                letters |= name.letters;
+            }
+            score += i32::from(here.max(above));
+        }
+        let name = &index.names[member.name as usize];
+        let spelled = letters.count_ones().min(name.length());
+        score += WHOLE_NAME * spelled as i32 / name.length() as i32;
+        score += if spelled == name.length() { NAME_IN_WORDS * (spelling - 1) } else { 0 };
+        score += if member.owner.is_none() && name.text == self.text { EXACT_TYPE } else { 0 };
+        score + if is_path && ends_here { SAME_END } else { 0 }
+    }
+}
+
+fn own(term: &Term, member: &Member, is_path: bool) -> Own {
+    let quality = |name: u32| term.in_names[name as usize].quality;
+    let by_type = member.type_name.filter(|&it| quality(it) == word::EXACT).map_or(0, |_| BY_TYPE);
+    let by_name = quality(member.name);
+    // Scattered letters fit some ancestor of almost any path.
+    let as_ancestor = if is_path || by_name >= word::SOLID { by_name } else { 0 };
+    Own { here: by_name.max(term.in_prose(member.field)), as_ancestor: as_ancestor.max(by_type) }
 }

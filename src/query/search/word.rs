@@ -50,7 +50,7 @@ fn run(start: usize, length: usize) -> u64 {
 
 impl Name {
     pub fn new(text: &str, aliases: Vec<String>) -> Self {
-        let letters: Vec<_> = text.chars().collect();
+        let letters: Vec<_> = text.chars().take(65).collect();
         let starts_word = |&index: &usize| {
             let (before, after) = (letters[index - 1], letters.get(index + 1));
             // `hostIPC` has two words, and `CSIDriver` too.

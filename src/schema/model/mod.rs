@@ -1,8 +1,10 @@
 //! The data of the type graph. `build/main.rs` compiles this module too, to pack the bundled releases.
 
 mod graph;
+mod order;
 
 pub use graph::{Graph, MAX_WRAPPERS, Reference};
+pub use order::version_rank;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use serde_json::Value;
 

@@ -1,5 +1,7 @@
 //! One OpenAPI schema object as a type, with the merge rules that the API server reads from it.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::{Builder, Flaw, entries, items, rules, strings, text};
@@ -148,13 +150,13 @@ impl Builder {
             let cause = "`properties` must map each field's name to its schema";
             return Err(Flaw::at("properties", cause));
         }
-        let required = strings(&schema["required"]);
+        let required: HashSet<_> = items(&schema["required"]).filter_map(Value::as_str).collect();
         let mut fields = Vec::new();
         for (name, property) in entries(properties) {
             let slot = self.slot(property, context.preserving);
             fields.push(Field {
                 name: name.clone(),
-                required: required.contains(name),
+                required: required.contains(name.as_str()),
                 slot: slot.map_err(|flaw| flaw.under(&["properties", name]))?,
             });
         }

@@ -4,9 +4,7 @@ use std::collections::HashMap;
 
 use super::Fault;
 use super::tokens::{Token, tokens};
-use crate::value::{self, Value};
-
-const MAX_DEPTH: usize = 256;
+use crate::value::{self, MAX_DEPTH, Value};
 
 #[derive(Debug, Clone)]
 pub enum Expr {
@@ -107,7 +105,9 @@ impl<'t> Parser<'t> {
         if let Some(mut literal) = self.literal() {
             while self.take('+') {
                 let more = self.literal().ok_or_else(|| self.expected("a string"))?;
-                literal = [&literal, &more].map(value::text).concat().into();
+                if let Value::String(text) = &mut literal {
+                    *text += value::text(&more);
+                }
             }
             return Ok(Expr::Literal(if is_negative {
                 format!("-{literal}").parse().unwrap_or_default()

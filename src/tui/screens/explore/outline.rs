@@ -48,12 +48,14 @@ fn is_listed(kind: &Kind) -> bool {
 fn groups(schema: &Schema, view: View) -> Vec<Group> {
     let mut groups: BTreeMap<_, Vec<TypeId>> = BTreeMap::new();
     if view == View::Kinds {
+        let own: HashSet<_> =
+            schema.kinds().iter().filter(|it| it.custom).map(|it| &*it.group).collect();
         for kind in schema.kind_families().map(|versions| &versions[0]).filter(|it| is_listed(it)) {
             let rank = LEADING_GROUPS.iter().position(|group| *group == kind.group);
             let name = if kind.group.is_empty() { "core" } else { &kind.group };
             // The user's own types come first: they are why --schema was given.
             groups
-                .entry((!kind.custom, rank.unwrap_or(usize::MAX), name))
+                .entry((!own.contains(kind.group.as_str()), rank.unwrap_or(usize::MAX), name))
                 .or_default()
                 .push(kind.ty);
         }
@@ -109,7 +111,8 @@ impl Outline {
             true => self.opened.insert(row.item.clone()),
             false => self.opened.remove(&row.item),
         };
-        self.list(schema);
+        let rows = self.rows_of(schema, row.item.clone(), row.depth);
+        self.rows.splice(index..=index + self.descendants(index), rows);
     }
 
     pub fn opened(&self) -> impl Iterator<Item = &Item> {
@@ -154,27 +157,32 @@ impl Outline {
     }
 
     fn list(&mut self, schema: &Schema) {
-        self.rows.clear();
-        let mut pending: Vec<_> =
-            self.groups.iter().rev().map(|it| (Item::Group(it.name.clone()), 0)).collect();
-        let mut groups = self.groups.iter();
+        let groups = self.groups.iter().map(|group| Item::Group(group.name.clone()));
+        self.rows = groups.flat_map(|group| self.rows_of(schema, group, 0)).collect();
+    }
+
+    /// The item's row, and those of all that is open in it.
+    fn rows_of(&self, schema: &Schema, item: Item, depth: usize) -> Vec<Row> {
+        let (mut rows, mut pending) = (Vec::new(), vec![(item, depth)]);
         while let Some((item, depth)) = pending.pop() {
             let is_open = self.opened.contains(&item);
             let (is_leaf, children): (_, Vec<_>) = match &item {
-                Item::Group(_) => {
-                    let roots = groups.next().into_iter().flat_map(|group| &group.roots);
-                    (false, roots.filter(|_| is_open).map(|&root| Place::root(root)).collect())
+                Item::Group(name) => {
+                    let groups = self.groups.iter().filter(|it| is_open && it.name == *name);
+                    (
+                        false,
+                        groups.flat_map(|it| &it.roots).map(|&root| Place::root(root)).collect(),
+                    )
                 }
                 Item::Place(place) => {
                     let fields = schema.node_at(place).fields();
-                    (
-                        fields.is_empty(),
-                        fields.iter().filter(|_| is_open).map(|it| place.child(&it.name)).collect(),
-                    )
+                    let shown = if is_open { fields } else { &[] };
+                    (fields.is_empty(), shown.iter().map(|it| place.child(&it.name)).collect())
                 }
             };
             pending.extend(children.into_iter().rev().map(|place| (Item::Place(place), depth + 1)));
-            self.rows.push(Row { item, depth, is_open: (!is_leaf).then_some(is_open) });
+            rows.push(Row { item, depth, is_open: (!is_leaf).then_some(is_open) });
         }
+        rows
     }
 }
