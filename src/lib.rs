@@ -19,14 +19,21 @@ mod value;
 use std::panic;
 use std::process::ExitCode;
 
+/// The exit status that Rust gives a panic.
+const PANICKED: i32 = 101;
+
 /// Runs fieldguide with the process's arguments and standard streams, and returns its exit status:
 /// 0 when done, 1 when the answer is no, and 2 for bad usage or input that cannot be read.
 pub fn run() -> ExitCode {
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         if !value::is_parser_panic(panic) {
-            tui::restore_terminal();
+            let had_screen = tui::restore_terminal();
             report(panic);
+            // After a panic on another thread, the loop would go on drawing over the shell.
+            if had_screen {
+                std::process::exit(PANICKED);
+            }
         }
     }));
     cli::run(|request| match request {

@@ -9,6 +9,7 @@ use super::{
     cluster, compare, explain, owners, preview, search, shell_files, snippet, types, validate,
 };
 use crate::schema::nearest;
+use crate::value::write::is_unprintable;
 
 const VERSION: &str =
     concat!(env!("CARGO_PKG_VERSION"), " (Kubernetes ", env!("BUNDLED_RELEASES"), ")");
@@ -45,6 +46,16 @@ pub fn parse() -> Arguments {
         let close = nearest(&first, command.get_subcommands().map(clap::Command::get_name));
         if let Some(name) = close.first().filter(|name| **name != first && error.use_stderr()) {
             super::output::remark("hint", &format!("did you mean `fieldguide {name}`?"));
+        }
+        // clap quotes the arguments as they are, and a file's name can be one.
+        if std::env::args_os().any(|it| it.to_string_lossy().contains(is_unprintable))
+            && error.use_stderr()
+        {
+            super::output::remark(
+                "error",
+                &format!("{}, among arguments with control characters", error.kind()),
+            );
+            std::process::exit(error.exit_code());
         }
         error.exit()
     })
@@ -107,6 +118,9 @@ pub struct Common {
     /// When to colour text output
     #[arg(long, global = true, value_name = "WHEN", default_value_t)]
     pub color: ColorChoice,
+    /// Draw with ASCII only, for a terminal or font that lacks the other signs
+    #[arg(long, global = true)]
+    pub ascii: bool,
     /// The form of the output; yaml is for preview only
     #[arg(short, long, global = true, value_name = "FORMAT", value_enum, default_value_t)]
     pub output: OutputFormat,

@@ -9,6 +9,7 @@ use crossterm::{cursor, execute, style};
 use super::args::Common;
 use super::output::remark;
 use super::{Failure, cluster};
+use crate::report::text::printable;
 use crate::source::progress::{Progress, Stage};
 use crate::source::{Base, LoadError, Loaded, SchemaFile, Source};
 
@@ -33,7 +34,7 @@ pub fn load(source: &Source) -> Result<Loaded, LoadError> {
     let show = move |text: &str| {
         if shows_progress {
             let (start, clear) = (cursor::MoveToColumn(0), Clear(ClearType::UntilNewLine));
-            let _ = execute!(io::stderr(), start, style::Print(text), clear);
+            let _ = execute!(io::stderr(), start, style::Print(printable(text)), clear);
         }
     };
     // Until the server has answered, a credential plugin may have a question for the user.

@@ -83,6 +83,9 @@ pub fn run(open: impl FnOnce(Interactive) -> Result<(), Failure>) -> ExitCode {
 }
 
 fn answer(Arguments { path, command, common }: Arguments) -> Result<Answer, Failure> {
+    if common.ascii {
+        tty::limit_to_ascii();
+    }
     match &command {
         Some(Command::HoldClipboard) => return Ok(clipboard::hold().map(|()| Answer::Yes)?),
         Some(Command::Completions(arguments)) => return shell_files::completions(arguments),

@@ -6,7 +6,7 @@ use clap::ColorChoice;
 use crossterm::style::ContentStyle;
 use ratatui::backend::IntoCrossterm;
 
-use crate::report::text::{Line, printable};
+use crate::report::text::{Line, pasteable, printable};
 use crate::tty;
 use crate::value::{Value, write};
 
@@ -52,7 +52,7 @@ impl Output {
 
     /// Text that is meant to be pasted or parsed, and so gets no style.
     pub fn text(&mut self, text: &str) -> io::Result<()> {
-        text.lines().try_for_each(|line| writeln!(self.stdout, "{}", printable(line)))
+        text.lines().try_for_each(|line| writeln!(self.stdout, "{}", pasteable(line)))
     }
 
     pub fn json(&mut self, value: &Value) -> io::Result<()> {
@@ -66,5 +66,5 @@ impl Output {
 
 /// One line on stderr. If that is closed, there is nobody left to tell.
 pub fn remark(label: &str, message: &str) {
-    let _ = writeln!(io::stderr(), "{label}: {}", printable(message));
+    let _ = io::stderr().write_all(format!("{label}: {}\n", printable(message)).as_bytes());
 }

@@ -1,5 +1,7 @@
 //! A file of manifests, line by line: which field each line sets, and who owns it.
 
+use std::sync::Arc;
+
 use super::validate::{self, Finding, Report};
 use crate::fieldpath::{Path, Step};
 use crate::merge::Ownership;
@@ -13,7 +15,7 @@ pub struct SourceLine {
     pub place: Option<Place>,
     pub owners: Vec<String>,
     /// The fields that could stand beside it, and do not.
-    pub unset_siblings: Vec<String>,
+    pub unset_siblings: Arc<[String]>,
     /// The column from which it holds a Secret's data.
     pub secret_from: Option<usize>,
     /// It has a key or an item of its own, and is not the rest of a longer value.
@@ -81,7 +83,7 @@ impl Walk<'_> {
     fn children(&mut self, outline: &Outline, node: Option<Node>, value: &Value, place: &Place) {
         let fields = node.and_then(Node::map).map_or(&[][..], |map| &map.fields);
         let unset = fields.iter().filter(|field| value.get(&field.name).is_none());
-        let unset: Vec<_> = unset.map(|field| field.name.clone()).collect();
+        let unset: Arc<[_]> = unset.map(|field| field.name.clone()).collect();
         for (index, child) in outline.children.iter().enumerate() {
             let (step, inner, below) = match value {
                 Value::Array(_) => (Step::Index(index), &value[index], node.and_then(Node::item)),

@@ -1,6 +1,7 @@
 //! Questions to a schema, answered as plain data.
 
 pub mod compare;
+pub mod comparison;
 mod complete;
 mod descendants;
 pub mod describe;

@@ -1,5 +1,7 @@
 //! Data as styled lines, which both the commands and the screens show.
 
+pub mod ascii;
+pub mod breaks;
 pub mod compare;
 pub mod contrast;
 pub mod detail;

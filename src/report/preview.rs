@@ -102,6 +102,10 @@ pub fn fold_row(rows: &[Row]) -> Line {
 
 /// Errors, conflicts and warnings: what the user has to act on.
 pub fn findings(preview: &Preview, width: usize) -> Vec<Line> {
+    [refusals, warnings].into_iter().flat_map(|part| part(preview, width)).collect()
+}
+
+pub fn refusals(preview: &Preview, width: usize) -> Vec<Line> {
     let mut lines = Vec::new();
     let mut add = |label: &str, style, body: String| {
         lines.extend(text::wrap(span(label, style), &body, theme::PLAIN, width));
@@ -118,7 +122,6 @@ pub fn findings(preview: &Preview, width: usize) -> Vec<Line> {
             format!("Conflict with {owner} on {}. {}", fields.join(", "), ways_out(&owner)),
         );
     }
-    lines.extend(warnings(preview, width));
     lines
 }
 

@@ -3,20 +3,40 @@
 use std::borrow::Cow;
 
 use ratatui::style::Style;
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
 
-use super::theme;
+use super::{ascii, breaks, theme};
+use crate::tty;
 use crate::value::write::is_unprintable;
 
 pub type Span = ratatui::text::Span<'static>;
 pub type Line = ratatui::text::Line<'static>;
 
 /// The text with its control characters spelled out, so that no terminal obeys them.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unprintable) {
+fn harmless(text: &str) -> Cow<'_, str> {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(is_unprintable) {
         return text.into();
     }
     let spell = |c: char| if is_unprintable(c) { c.escape_default().to_string() } else { c.into() };
+    text.chars().map(spell).collect()
+}
+
+/// Lines that may be pasted into a terminal. Nothing but their control characters changes.
+pub fn pasteable(text: &str) -> String {
+    text.split('\n').map(harmless).collect::<Vec<_>>().join("\n")
+}
+
+/// The text as this terminal can show it, on one line.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let text = harmless(text);
+    if !tty::is_ascii() || text.is_ascii() {
+        return text;
+    }
+    let spell = |c: char| match ascii::stand_in(c).or(c.is_ascii().then_some(c)) {
+        Some(sign) => sign.to_string(),
+        None => c.escape_unicode().to_string(),
+    };
     text.chars().map(spell).collect()
 }
 
@@ -42,10 +62,8 @@ pub fn wrap(label: Span, text: &str, style: Style, width: usize) -> Vec<Line> {
     let indent = label.width();
     let text = printable(text);
     let has_code = text.matches('`').count().is_multiple_of(2);
-    let options = textwrap::Options::new(width.saturating_sub(indent).max(1))
-        .word_splitter(textwrap::WordSplitter::NoHyphenation);
     let (mut label, mut in_code) = (Some(label), false);
-    let line = |piece: Cow<str>| {
+    let line = |piece: &str| {
         let mut spans = vec![label.take().unwrap_or_else(|| spaces(indent))];
         for part in piece.split_inclusive('`') {
             let (body, ends) = part
@@ -58,7 +76,7 @@ pub fn wrap(label: Span, text: &str, style: Style, width: usize) -> Vec<Line> {
         }
         Line::from(spans)
     };
-    textwrap::wrap(&text, options).into_iter().map(line).collect()
+    breaks::at_spaces(&text, width.saturating_sub(indent).max(1)).into_iter().map(line).collect()
 }
 
 pub fn paragraph(text: &str, style: Style, width: usize) -> Vec<Line> {
@@ -72,15 +90,16 @@ pub fn clip(line: Line, width: usize) -> Line {
     }
     let (mut spans, mut room) = (Vec::new(), width.saturating_sub(1));
     for part in line.spans {
-        let mut fits =
-            |c: &char| room.checked_sub(c.width().unwrap_or(0)).map(|left| room = left).is_some();
-        let kept: String = part.content.chars().take_while(&mut fits).collect();
-        let is_cut = kept.len() < part.content.len();
-        spans.push(Span::styled(kept, part.style));
-        if is_cut {
-            spans.extend((width > 0).then(|| Span::styled("…", part.style)));
-            break;
+        if let Some(left) = room.checked_sub(part.width()) {
+            room = left;
+            spans.push(part);
+            continue;
         }
+        let fits = |it: &&str| room.checked_sub(it.width()).map(|left| room = left).is_some();
+        let kept: String = part.content.graphemes(true).take_while(fits).collect();
+        spans.push(Span::styled(kept, part.style));
+        spans.extend((width > 0).then(|| span("…", part.style)));
+        break;
     }
     spans.into()
 }

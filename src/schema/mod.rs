@@ -21,12 +21,17 @@ pub use node::{ListRule, Node};
 pub use path::Pick;
 pub use place::{Place, Prose};
 
+/// Ends the title of a release to which nothing was added.
+pub const BUNDLED: &str = " (bundled)";
+
 /// A graph that is ready to be queried.
 #[derive(Debug)]
 pub struct Schema {
     graph: Graph,
     /// Where the types came from, for the screen's header.
     pub title: String,
+    /// The minor number of the Kubernetes release that the built-in types are from, if that is known.
+    pub release: Option<u32>,
     /// Whether the descriptions of `k8s-openapi` were written for these very types.
     pub matches_descriptions: bool,
     /// The user's files are the whole graph, and no release or cluster is under them.
@@ -42,12 +47,18 @@ impl Schema {
         let kinds = graph.kinds.iter().enumerate();
         Self {
             kind_by_type: kinds.map(|(index, kind)| (kind.ty, index)).collect(),
+            release: None,
             matches_descriptions: false,
             is_from_files: false,
             skipped: Vec::new(),
             title,
             graph,
         }
+    }
+
+    /// The title, for use in a sentence.
+    pub fn name(&self) -> String {
+        self.title.trim_end_matches(BUNDLED).into()
     }
 
     pub fn graph(&self) -> &Graph {
@@ -93,6 +104,11 @@ impl Schema {
     pub fn node(&self, ty: TypeId) -> Node<'_> {
         Node::root(&self.graph, ty)
     }
+}
+
+/// 34, of `1.34` or `1.34.3-eks`.
+pub fn minor_number(release: &str) -> Option<u32> {
+    release.split('.').nth(1)?.parse().ok()
 }
 
 /// The last part of a full type name.

@@ -17,7 +17,7 @@ pub use files::Files;
 
 use self::cluster::{Cluster, ClusterError, Published};
 use self::progress::{Progress, Stage};
-use crate::schema::{Graph, Schema, descriptions};
+use crate::schema::{BUNDLED, Graph, Schema, descriptions, minor_number};
 use crate::value::{Input, ReadError};
 
 #[derive(Debug, thiserror::Error)]
@@ -95,8 +95,8 @@ impl Source {
     }
 
     fn on_cluster(&self, published: Published, progress: &Progress) -> Result<Loaded, LoadError> {
-        let Published { graph, title, warnings } = published;
-        let schema = with_files(graph, &title, &self.read_files(progress)?)?;
+        let Published { graph, title, release, warnings } = published;
+        let schema = with_files(graph, &title, release, &self.read_files(progress)?)?;
         Ok(self.loaded(schema, warnings))
     }
 
@@ -129,13 +129,19 @@ pub fn load(release: Option<&str>, inputs: &[Input]) -> Result<Schema, LoadError
 
 pub fn load_files(release: Option<&str>, files: &Files) -> Result<Schema, LoadError> {
     let (release, base) = bundled::release(release)?;
-    let aside = if files.title().is_none() { " (bundled)" } else { "" };
-    let mut schema = with_files(base, &format!("Kubernetes {release}{aside}"), files)?;
+    let aside = if files.title().is_none() { BUNDLED } else { "" };
+    let mut schema =
+        with_files(base, &format!("Kubernetes {release}{aside}"), minor_number(release), files)?;
     schema.matches_descriptions = !schema.is_from_files && release == descriptions::RELEASE;
     Ok(schema)
 }
 
-fn with_files(base: Graph, title: &str, files: &Files) -> Result<Schema, LoadError> {
+fn with_files(
+    base: Graph,
+    title: &str,
+    release: Option<u32>,
+    files: &Files,
+) -> Result<Schema, LoadError> {
     let mut loaded = files::load(base, files)?;
     if loaded.replaces_release || !loaded.graph.has_patch_rules {
         bundled::lend_names(&mut loaded.graph)?;
@@ -147,6 +153,7 @@ fn with_files(base: Graph, title: &str, files: &Files) -> Result<Schema, LoadErr
     };
     let mut schema = Schema::new(loaded.graph, title);
     schema.skipped = loaded.skipped.iter().map(ToString::to_string).collect();
+    schema.release = release.filter(|_| !loaded.replaces_release);
     schema.is_from_files = loaded.replaces_release;
     Ok(schema)
 }

@@ -10,7 +10,7 @@ use super::errand::{Errand, Reply};
 use crate::merge::remote::{Draft, Question};
 use crate::merge::session::{Session, Sheet, Side};
 use crate::merge::story::Story;
-use crate::query::compare::Difference;
+use crate::query::comparison::Comparison;
 use crate::query::search::Index;
 use crate::report::preview::Secrets;
 use crate::report::text::Line;
@@ -140,13 +140,6 @@ pub struct Request {
     /// What was wrong with the last answer.
     pub complaint: Option<String>,
     pub answer: fn(String) -> Action,
-}
-
-pub struct Comparison {
-    pub title: String,
-    /// The old side, and the new.
-    pub sides: [Arc<Schema>; 2],
-    pub differences: Vec<Difference>,
 }
 
 /// Text for the clipboard.

@@ -23,6 +23,8 @@ use crate::value::{Input, ReadError};
 /// An editor saves in several steps. The file is read once they have stopped for this long.
 const SAVE_SETTLES: Duration = Duration::from_millis(40);
 
+/// With no time at all, crossterm does not even look at the keys that it has read.
+const GLANCE: Duration = Duration::from_micros(50);
 /// As much as the main thread has, on which the commands load the same nested schemas.
 const LOAD_STACK_BYTES: usize = 8 << 20;
 
@@ -72,7 +74,11 @@ impl Jobs {
             while permission.recv().is_ok() && input.send(Message::Input(read_events())).is_ok() {}
         });
         #[cfg(unix)]
-        forward_signals(sender.clone(), Arc::clone(&in_background))?;
+        {
+            let sender = sender.clone();
+            let end = move || drop(sender.send(Message::Terminated));
+            super::signals::on_end(Arc::clone(&in_background), end)?;
+        }
         Ok(Self {
             sender,
             messages,
@@ -187,7 +193,7 @@ impl Jobs {
 /// Waits for one event that matters, and adds those that are already there.
 fn read_events() -> io::Result<Vec<Event>> {
     let mut events = Vec::new();
-    while events.is_empty() || event::poll(Duration::ZERO)? {
+    while events.is_empty() || event::poll(GLANCE)? {
         match event::read()? {
             Event::Mouse(MouseEvent {
                 kind: MouseEventKind::Moved | MouseEventKind::Drag(_),
@@ -197,23 +203,4 @@ fn read_events() -> io::Result<Vec<Event>> {
         }
     }
     Ok(events)
-}
-
-#[cfg(unix)]
-fn forward_signals(sender: Sender<Message>, in_background: Arc<AtomicBool>) -> io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
-    thread::spawn(move || {
-        let is_for_editor =
-            |signal| matches!(signal, SIGINT | SIGQUIT) && in_background.load(Ordering::SeqCst);
-        signals.forever().find(|&signal| !is_for_editor(signal));
-        sender.send(Message::Terminated)
-    });
-    Ok(())
-}
-
-/// Stops the process until the shell continues it.
-pub fn suspend() {
-    #[cfg(unix)]
-    let _ = signal_hook::low_level::raise(signal_hook::consts::SIGTSTP);
 }

@@ -4,6 +4,7 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::action::Command::{self, *};
 use super::action::Motion::*;
+use crate::tty;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
@@ -203,7 +204,14 @@ pub fn command(scope: Scope, key: KeyEvent) -> Option<Command> {
 }
 
 /// The first key of a command.
-pub fn key(scope: Scope, command: Command) -> &'static str {
+pub fn key(scope: Scope, command: Command) -> String {
     let binding = active(scope).find(|binding| binding.command == command);
-    binding.and_then(|it| it.keys.split(' ').next()).unwrap_or_default()
+    spelled(binding.and_then(|it| it.keys.split(' ').next()).unwrap_or_default())
+}
+
+/// Keys as this terminal can show them. A `v` in place of an arrow would pass for a key itself.
+pub fn spelled(keys: &str) -> String {
+    let arrows = [('↑', "Up"), ('↓', "Down"), ('←', "Left"), ('→', "Right")];
+    let arrows = arrows.into_iter().filter(|_| tty::is_ascii());
+    arrows.fold(keys.into(), |keys, (arrow, name)| keys.replace(arrow, name))
 }

@@ -1,13 +1,15 @@
 //! The explorer: the loop that connects the screens to the terminal and to background work.
 
 mod action;
-mod app;
+pub mod app;
 mod editor;
 mod errand;
 mod jobs;
 mod keymap;
 mod opening;
 mod screens;
+#[cfg(unix)]
+mod signals;
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -21,7 +23,7 @@ use crossterm::event::Event;
 
 pub use terminal::restore as restore_terminal;
 
-use self::action::{Action, Effect, Job};
+use self::action::{Action, Clip, Effect, Job};
 use self::app::App;
 use self::jobs::{Jobs, Message};
 use self::opening::Opening;
@@ -30,6 +32,7 @@ use crate::clipboard::{self, Route};
 use crate::merge::session::{Session, Side};
 use crate::query::manifest::Subject;
 use crate::report::preview::Secrets;
+use crate::report::text::pasteable;
 use crate::schema::Schema;
 use crate::source::{LoadError, Loaded, Source};
 
@@ -145,8 +148,11 @@ impl Loop {
                 let opened = if replaces { File::create(&file) } else { File::create_new(&file) };
                 app.saved(file, opened.and_then(|mut it| it.write_all(text.as_bytes())));
             }
-            Some(Job::Copy(clip)) => jobs.copy(clip),
-            Some(Job::Suspend) => terminal.step_aside(jobs::suspend)?,
+            Some(Job::Copy(clip)) => jobs.copy(Clip { text: pasteable(&clip.text), ..clip }),
+            #[cfg(unix)]
+            Some(Job::Suspend) => terminal.step_aside(signals::suspend)?,
+            #[cfg(not(unix))]
+            Some(Job::Suspend) => {}
             Some(Job::Edit(side, sheet)) => {
                 let edited =
                     terminal.step_aside(|| jobs.while_in_background(|| editor::edit(&sheet)))?;

@@ -7,20 +7,29 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crossterm::event::{
     DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
+use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
-use crossterm::{cursor, execute};
+use crossterm::{cursor, execute, queue};
 use ratatui::Frame;
 use ratatui::backend::CrosstermBackend;
 use ratatui::style::Color;
 
 use super::app::App;
+use crate::report::ascii;
 use crate::tty;
+
+/// A frame that is written in one piece does not flicker, and takes fewer packets.
+const FRAME_BYTES: usize = 64 << 10;
+/// crossterm asks for every move of the mouse. Clicks and the wheel are all that is needed, and
+/// the rest would only fill a slow link.
+const CLICKS_ONLY: &str = "\x1b[?1003l\x1b[?1002l\x1b[?1000h";
 
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
-/// Does nothing if the terminal is not taken, so that a panic hook can always call it.
-pub fn restore() {
-    if IS_TAKEN.swap(false, Ordering::SeqCst) {
+/// Returns whether the terminal was taken. If not it does nothing, so a panic hook can call it.
+pub fn restore() -> bool {
+    let was_taken = IS_TAKEN.swap(false, Ordering::SeqCst);
+    if was_taken {
         // After a hang-up there is no terminal left to restore.
         let _ = tty::open().and_then(|mut tty| {
             execute!(
@@ -33,6 +42,7 @@ pub fn restore() {
         });
         let _ = terminal::disable_raw_mode();
     }
+    was_taken
 }
 
 pub struct Terminal {
@@ -43,7 +53,7 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn enter() -> io::Result<Self> {
-        let backend = CrosstermBackend::new(BufWriter::new(tty::open()?));
+        let backend = CrosstermBackend::new(BufWriter::with_capacity(FRAME_BYTES, tty::open()?));
         let mut terminal = Self {
             inner: ratatui::Terminal::new(backend)?,
             has_mouse: false,
@@ -82,7 +92,8 @@ impl Terminal {
 
     pub fn paint(&mut self, wants_mouse: bool, draw: impl FnOnce(&mut Frame)) -> io::Result<()> {
         match (std::mem::replace(&mut self.has_mouse, wants_mouse), wants_mouse) {
-            (false, true) => execute!(self.writer(), EnableMouseCapture)?,
+            (false, true) if cfg!(windows) => execute!(self.writer(), EnableMouseCapture)?,
+            (false, true) => queue!(self.writer(), EnableMouseCapture, Print(CLICKS_ONLY))?,
             (true, false) => execute!(self.writer(), DisableMouseCapture)?,
             _ => {}
         }
@@ -90,6 +101,12 @@ impl Terminal {
             draw(frame);
             for cell in frame.buffer_mut().content.iter_mut().filter(|_| self.is_monochrome) {
                 cell.set_fg(Color::Reset);
+            }
+            // Text is ASCII already. Borders come from ratatui.
+            for cell in frame.buffer_mut().content.iter_mut().filter(|_| tty::is_ascii()) {
+                if let Some(sign) = cell.symbol().chars().next().and_then(ascii::stand_in) {
+                    cell.set_char(sign);
+                }
             }
         });
         drawn.map(drop)

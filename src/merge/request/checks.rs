@@ -3,7 +3,7 @@
 use super::{Record, Request};
 use crate::fieldpath;
 use crate::merge::{Mode, Problem, Subresource};
-use crate::schema::measured;
+use crate::schema::{measured, minor_number};
 use crate::value::Value;
 
 impl Request<'_> {
@@ -27,10 +27,10 @@ impl Request<'_> {
                 format!("{target} does not exist, and this cannot create it; give it with --live")
             }
             _ if matches!(mode, Mode::Strategic | Mode::ClientSide)
-                && !self.has_patch_rules
+                && !self.schema.graph().has_patch_rules
                 && !self.endpoint.is_custom() =>
             {
-                format!("{} does not say how a {} merges", self.source, mode.title())
+                format!("{} does not say how a {} merges", self.schema.title, mode.title())
             }
             _ if mode == Mode::Strategic && self.endpoint.is_custom() => {
                 "custom resources take no strategic merge patch; use a JSON merge patch".into()
@@ -84,7 +84,7 @@ impl Request<'_> {
         limits.push("admission");
         let checks = if kind.custom { "CEL rules" } else { "hand-written validation" };
         let mut note = format!("Not previewed: {} and {checks}.", limits.join(", "));
-        if !kind.custom && !self.source.contains(measured::RELEASE) {
+        if !kind.custom && self.schema.release != minor_number(measured::RELEASE) {
             note += &format!(" Defaults are those of {}.", measured::RELEASE);
         }
         record.notes.push(note);

@@ -23,8 +23,7 @@ pub struct Request<'s> {
     pub options: &'s Options,
     pub endpoint: Endpoint<'s>,
     pub writer: Writer<'s>,
-    source: &'s str,
-    has_patch_rules: bool,
+    schema: &'s Schema,
 }
 
 /// What a request met on its way, as far as it came. No object here holds managedFields.
@@ -84,14 +83,7 @@ impl<'s> Request<'s> {
             ignored: endpoint.ignored(),
             now: format!("{now:.0}"),
         };
-        Self {
-            pair,
-            options,
-            endpoint,
-            writer,
-            source: &schema.title,
-            has_patch_rules: schema.graph().has_patch_rules,
-        }
+        Self { pair, options, endpoint, writer, schema }
     }
 
     pub fn run(&self) -> Record {
@@ -167,7 +159,7 @@ impl<'s> Request<'s> {
         if !decoded.unknown.is_empty() {
             let paths: Vec<_> =
                 decoded.unknown.iter().map(|it| fieldpath::show(&it.path)).collect();
-            let (source, paths) = (self.source, paths.join(", "));
+            let (source, paths) = (&self.schema.title, paths.join(", "));
             record
                 .notes
                 .push(format!("Left out of the live object, as unknown to {source}: {paths}."));

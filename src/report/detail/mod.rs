@@ -66,7 +66,7 @@ impl Page {
 
     fn flag(&mut self, body: &str) {
         let mark = span("! ", theme::WARNING);
-        self.lines.extend(text::wrap(mark, body, theme::CHANGED, self.width));
+        self.lines.extend(text::wrap(mark, body, theme::STRONG, self.width));
     }
 
     fn gap(&mut self) {

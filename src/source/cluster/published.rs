@@ -12,7 +12,7 @@ use super::client::wait;
 use super::discovery::Discovery;
 use super::documents::{Haul, Offer, offers};
 use super::{Cluster, ClusterError, convert};
-use crate::schema::Graph;
+use crate::schema::{Graph, minor_number};
 use crate::source::progress::{Progress, Stage};
 
 const SNAPSHOT: &str = "graph";
@@ -30,6 +30,8 @@ struct Snapshot {
 pub struct Published {
     pub graph: Graph,
     pub title: String,
+    /// Its minor number.
+    pub release: Option<u32>,
     pub warnings: Vec<String>,
 }
 
@@ -104,13 +106,19 @@ impl Cluster {
     }
 
     fn publish(&self, snapshot: Snapshot, age: Option<Duration>, more: Vec<String>) -> Published {
+        let release = snapshot.discovery.release.as_deref().and_then(minor_number);
         let mut about = snapshot
             .discovery
             .release
             .map_or("cluster".into(), |release| format!("Kubernetes {release}"));
         about.extend(age.map(|age| format!(", cached {}", ago(age))));
         let title = format!("{} ({about})", self.context);
-        Published { graph: snapshot.graph, title, warnings: [more, snapshot.flaws].concat() }
+        Published {
+            graph: snapshot.graph,
+            title,
+            release,
+            warnings: [more, snapshot.flaws].concat(),
+        }
     }
 }
 

@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use super::App;
-use crate::query::compare;
-use crate::query::describe::Facts;
+use crate::query::comparison::Comparison;
 use crate::report::{text, theme};
 use crate::schema::{Place, Schema};
 use crate::source::{self, Base, Source, bundled};
-use crate::tui::action::{Action, Choices, Comparison, Effect, Job, Other};
+use crate::tui::action::{Action, Choices, Effect, Job, Other};
 
 impl App {
     /// The bundled releases, newest first, after the user's own source if they started with one.
@@ -22,7 +21,7 @@ impl App {
             .rev()
             .map(|it| (format!("Kubernetes {it}"), Other::Release(it)));
         let option = |(name, other)| (text::line(name, theme::PLAIN), action(other));
-        let shown = self.source.loaded.schema.title.replace(" (bundled)", "");
+        let shown = self.source.loaded.schema.name();
         own.into_iter().chain(releases).filter(|(name, _)| *name != shown).map(option).collect()
     }
 
@@ -69,46 +68,16 @@ impl App {
         ours: Arc<Schema>,
         place: Option<Place>,
     ) -> Effect {
-        let theirs = match other {
-            Other::Version(_) => Arc::clone(&ours),
-            Other::Origin => Arc::clone(&self.source.origin.schema),
-            Other::Release(release) => match source::load(Some(release), &[]) {
+        let theirs = match (other, &place) {
+            (Other::Version(root), Some(place)) => {
+                return Effect::Compare(Comparison::of_versions(&ours, root, place));
+            }
+            (Other::Release(release), _) => match source::load(Some(release), &[]) {
                 Ok(schema) => Arc::new(schema),
                 Err(error) => return Effect::Say(error.to_string()),
             },
+            _ => Arc::clone(&self.source.origin.schema),
         };
-        let their_place = place.as_ref().and_then(|place| {
-            let found = match other {
-                Other::Version(root) => theirs.closest_place(root, &place.fields),
-                _ => theirs.counterpart(&ours, place)?,
-            };
-            (found.fields.len() == place.fields.len()).then_some(found)
-        });
-        let name = |schema: &Schema, root| match other {
-            Other::Version(_) => schema.api_version(root?),
-            _ => Some(schema.title.replace(" (bundled)", "")),
-        };
-        let their_root = if let Other::Version(root) = other { Some(root) } else { None };
-        let mut names = [name(&theirs, their_root), name(&ours, place.as_ref().map(|it| it.root))]
-            .map(Option::unwrap_or_default);
-        let (mut sides, mut places) = ([theirs, ours], [their_place, place]);
-        // A change reads from the older release to the newer.
-        if matches!(other, Other::Release(_))
-            && names[1].starts_with("Kubernetes")
-            && names[0] > names[1]
-        {
-            names.reverse();
-            sides.reverse();
-            places.reverse();
-        }
-        let [old, new] =
-            [0, 1].map(|side| places[side].clone().map(|place| Facts::at(&sides[side], place)));
-        let differences = match (&old, &new) {
-            (None, None) => compare::everything(&sides[0], &sides[1]),
-            _ => compare::places(old.as_ref(), new.as_ref()),
-        };
-        let subject = new.or(old).map(|it| format!("{}: ", it.path())).unwrap_or_default();
-        let title = format!("{subject}{} → {}", names[0], names[1]);
-        Effect::Compare(Comparison { title, sides, differences })
+        Effect::Compare(Comparison::of_sources(theirs, ours, place))
     }
 }

@@ -7,22 +7,29 @@ use ratatui::layout::Rect;
 
 use super::Screen;
 use crate::query::compare::{Change, Difference};
+use crate::query::comparison::Comparison;
 use crate::report::text::{self, Line};
 use crate::report::{compare, theme};
 use crate::schema::Schema;
-use crate::tui::action::{Action, Command, Comparison, Effect, Motion};
+use crate::tui::action::{Action, Command, Effect, Motion};
 use crate::tui::keymap::Scope;
 use crate::tui::widgets::{self, Cursor, Detail};
 
 pub struct Compare {
     comparison: Comparison,
+    tally: String,
     cursor: Cursor,
     detail: Detail,
 }
 
 impl Compare {
     pub fn new(comparison: Comparison) -> Self {
-        Self { comparison, cursor: Cursor::default(), detail: Detail::default() }
+        Self {
+            tally: compare::tally(&comparison.differences),
+            comparison,
+            cursor: Cursor::default(),
+            detail: Detail::default(),
+        }
     }
 
     /// The selected difference, and the side that has its field.
@@ -78,7 +85,7 @@ impl Screen for Compare {
         let [list, detail] = widgets::list_and_detail(area, 56);
         let differences = &self.comparison.differences;
         widgets::borders(frame, &[list, detail]);
-        widgets::title(frame, list, text::line(compare::tally(differences), theme::STRONG));
+        widgets::title(frame, list, text::line(&self.tally, theme::STRONG));
         self.cursor.draw(frame, list, differences.len(), true, |index, width| {
             let [name, what, _] = compare::cells(&differences[index]);
             [text::cell(name, width * 3 / 5), vec![text::spaces(1)], what.spans].concat().into()
@@ -97,7 +104,7 @@ impl Screen for Compare {
         let mut above = text::wrap(
             label,
             &difference.detail,
-            theme::CHANGED,
+            theme::STRONG,
             widgets::inside(detail).width.into(),
         );
         above.push(Line::default());

@@ -7,7 +7,7 @@ use super::Screen;
 use crate::report::text::{self, Line, span};
 use crate::report::{field, theme};
 use crate::tui::action::{Action, Command, Effect, Motion};
-use crate::tui::keymap::{BINDINGS, Scope};
+use crate::tui::keymap::{self, BINDINGS, Scope};
 use crate::tui::widgets::{self, Pager};
 
 const MOUSE: &str =
@@ -30,7 +30,7 @@ impl Help {
         for scope in scopes {
             lines.push(text::line(scope.title(), theme::HEADING));
             for binding in BINDINGS.iter().filter(|binding| binding.scope == scope) {
-                let keys = span(format!("{:15}", binding.keys), theme::STRONG);
+                let keys = span(format!("{:14} ", keymap::spelled(binding.keys)), theme::STRONG);
                 lines.extend(text::wrap(keys, binding.help, theme::PLAIN, width));
             }
             lines.push(Line::default());
@@ -67,7 +67,7 @@ impl Screen for Help {
     fn draw(&mut self, frame: &mut Frame, area: Rect) {
         let pane = widgets::dialog(frame, area, (80, area.height), self.name());
         let lines = self.lines(widgets::inside(pane).width.into());
-        self.pager.draw(frame, pane, &lines);
+        self.pager.draw(frame, pane, &[&lines]);
     }
 
     fn hints(&self) -> Vec<(Command, &'static str)> {

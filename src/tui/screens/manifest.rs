@@ -18,6 +18,7 @@ use crate::tui::widgets::{self, Cursor, Detail};
 pub struct ManifestView {
     schema: Arc<Schema>,
     manifest: Manifest,
+    has_secrets: bool,
     secrets: Secrets,
     cursor: Cursor,
     detail: Detail,
@@ -32,6 +33,7 @@ impl ManifestView {
             first_problem.or(manifest.lines.iter().position(|it| it.place.is_some())).unwrap_or(0),
         );
         Self {
+            has_secrets: manifest.lines.iter().any(|line| line.secret_from.is_some()),
             schema,
             manifest,
             secrets: Secrets::Masked,
@@ -138,13 +140,12 @@ impl Screen for ManifestView {
     }
 
     fn hints(&self) -> Vec<(Command, &'static str)> {
-        let has_secrets = self.manifest.lines.iter().any(|line| line.secret_from.is_some());
         super::applicable([
             (!self.manifest.report.findings.is_empty(), Command::NextChange, "next problem"),
             (self.place().is_some(), Command::Choose, "show in the tree"),
             (true, Command::NextPane, if self.detail_has_focus { "file" } else { "details" }),
             (
-                has_secrets,
+                self.has_secrets,
                 Command::Secrets,
                 if self.secrets == Secrets::Masked { "unmask" } else { "mask" },
             ),

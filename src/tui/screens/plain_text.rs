@@ -5,19 +5,20 @@ use ratatui::layout::Rect;
 
 use super::Screen;
 use crate::report::text::{self, Line};
-use crate::report::theme;
+use crate::report::{breaks, theme};
 use crate::tui::action::{Action, Command, Effect, Motion};
 use crate::tui::keymap::Scope;
-use crate::tui::widgets::Pager;
+use crate::tui::widgets::{Pager, Wrapped};
 
 pub struct PlainText {
     text: String,
+    lines: Wrapped,
     pager: Pager,
 }
 
 impl PlainText {
     pub fn new(text: String) -> Self {
-        Self { text, pager: Pager::default() }
+        Self { text, lines: Wrapped::default(), pager: Pager::default() }
     }
 }
 
@@ -43,17 +44,17 @@ impl Screen for PlainText {
     }
 
     fn draw(&mut self, frame: &mut Frame, area: Rect) {
-        let pieces = |line: &str| -> Vec<Line> {
-            let line = text::printable(line);
-            let pieces = textwrap::core::break_words(
-                [textwrap::core::Word::from(&line)],
-                area.width.max(1).into(),
-            );
-            pieces.iter().map(|piece| text::line(piece.word, theme::PLAIN)).collect()
-        };
-        let lines: Vec<_> =
-            [Line::default()].into_iter().chain(self.text.lines().flat_map(pieces)).collect();
-        self.pager.draw_bare(frame, area, &lines);
+        let lines = self.lines.at(area.width.max(1), |width| {
+            let pieces = |line: &str| -> Vec<Line> {
+                let line = text::printable(line);
+                breaks::anywhere(&line, width)
+                    .iter()
+                    .map(|it| text::line(it, theme::PLAIN))
+                    .collect()
+            };
+            self.text.lines().flat_map(pieces).collect()
+        });
+        self.pager.draw_bare(frame, area, &[&[Line::default()], lines]);
     }
 
     fn hints(&self) -> Vec<(Command, &'static str)> {

@@ -66,7 +66,7 @@ impl Screen for ServerAnswer {
         let lines = self.lines(width.saturating_sub(MARGINS).into());
         let height = (lines.len() + 2).min(area.height.into()) as u16;
         let pane = widgets::dialog(frame, area, (width, height), self.name());
-        self.pager.draw(frame, pane, &lines);
+        self.pager.draw(frame, pane, &[&lines]);
     }
 
     fn hints(&self) -> Vec<(Command, &'static str)> {

@@ -8,10 +8,11 @@ use crate::report::text::{self, span};
 use crate::report::theme;
 use crate::tui::action::{Action, Command, Effect, Motion};
 use crate::tui::keymap::Scope;
-use crate::tui::widgets::{self, Pager};
+use crate::tui::widgets::{self, Pager, Wrapped};
 
 pub struct Warnings {
     warnings: Vec<String>,
+    lines: Wrapped,
     pager: Pager,
 }
 
@@ -19,7 +20,7 @@ impl Warnings {
     pub const NAME: &str = "Warnings";
 
     pub fn new(warnings: Vec<String>) -> Self {
-        Self { warnings, pager: Pager::default() }
+        Self { warnings, lines: Wrapped::default(), pager: Pager::default() }
     }
 }
 
@@ -41,11 +42,14 @@ impl Screen for Warnings {
     }
 
     fn draw(&mut self, frame: &mut Frame, area: Rect) {
-        let width = widgets::inside(area).width.into();
-        let wrap = |it: &String| text::wrap(span("! ", theme::WARNING), it, theme::PLAIN, width);
+        let lines = self.lines.at(widgets::inside(area).width, |width| {
+            let wrap =
+                |it: &String| text::wrap(span("! ", theme::WARNING), it, theme::PLAIN, width);
+            self.warnings.iter().flat_map(wrap).collect()
+        });
         widgets::borders(frame, &[area]);
         widgets::title(frame, area, text::line("While loading the source", theme::STRONG));
-        self.pager.draw(frame, area, &self.warnings.iter().flat_map(wrap).collect::<Vec<_>>());
+        self.pager.draw(frame, area, &[lines]);
     }
 
     fn hints(&self) -> Vec<(Command, &'static str)> {

@@ -3,7 +3,7 @@
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
-use super::Pager;
+use super::{Pager, Wrapped};
 use crate::query::describe::Facts;
 use crate::query::used_by::UsedBy;
 use crate::report::text::{Line, span};
@@ -13,9 +13,9 @@ use crate::schema::{Place, Schema};
 #[derive(Default)]
 pub struct Detail {
     pub pager: Pager,
-    /// What `lines` describes, and at which width.
-    shown: Option<(Place, u16)>,
-    lines: Vec<Line>,
+    /// What `lines` describes.
+    shown: Option<Place>,
+    lines: Wrapped,
 }
 
 impl Detail {
@@ -31,16 +31,16 @@ impl Detail {
         (schema, place): (&Schema, &Place),
         [above, below]: [Vec<Line>; 2],
     ) {
-        let (facts, width) = (Facts::at(schema, place.clone()), super::inside(pane).width);
-        if self.shown.as_ref().is_some_and(|(shown, _)| shown != place) {
-            self.pager = Pager::default();
+        if self.shown.as_ref().is_some_and(|shown| shown != place) {
+            *self = Self::default();
         }
-        if self.shown.replace((place.clone(), width)) != self.shown {
-            self.lines = detail::detail(&facts, &UsedBy::new(schema).of(facts.node), width.into());
-        }
+        let facts = Facts::at(schema, self.shown.insert(place.clone()).clone());
+        let lines = self.lines.at(super::inside(pane).width, |width| {
+            detail::detail(&facts, &UsedBy::new(schema).of(facts.node), width)
+        });
         let mut title = Line::from(span(facts.name(), theme::STRONG));
         title.extend(facts.field.map(|_| span(format!("  {}", facts.node.label()), theme::TYPE)));
         super::title(frame, pane, title);
-        self.pager.draw(frame, pane, &[&above[..], &self.lines, &below].concat());
+        self.pager.draw(frame, pane, &[&above, lines, &below]);
     }
 }

@@ -3,6 +3,7 @@
 mod cursor;
 mod detail;
 mod pager;
+mod wrapped;
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Margin, Rect, Spacing};
@@ -12,6 +13,7 @@ use ratatui::widgets::{Block, Clear, Paragraph};
 pub use cursor::Cursor;
 pub use detail::Detail;
 pub use pager::Pager;
+pub use wrapped::Wrapped;
 
 use crate::report::text::{self, Line};
 use crate::report::theme;

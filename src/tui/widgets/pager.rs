@@ -42,17 +42,19 @@ impl Pager {
         self.area.contains(position)
     }
 
-    pub fn draw(&mut self, frame: &mut Frame, pane: Rect, lines: &[Line]) {
-        self.draw_bare(frame, super::inside(pane), lines);
-        super::scrollbar(frame, pane, self.first, lines.len());
+    /// The text is the parts, one after the other.
+    pub fn draw(&mut self, frame: &mut Frame, pane: Rect, parts: &[&[Line]]) {
+        self.draw_bare(frame, super::inside(pane), parts);
+        super::scrollbar(frame, pane, self.first, parts.iter().map(|part| part.len()).sum());
     }
 
-    pub fn draw_bare(&mut self, frame: &mut Frame, area: Rect, lines: &[Line]) {
+    pub fn draw_bare(&mut self, frame: &mut Frame, area: Rect, parts: &[&[Line]]) {
         self.area = area;
         if let Some(line) = self.wanted.take() {
             self.first = line.saturating_sub(usize::from(area.height) * 2 / 3);
         }
-        self.first = self.first.min(lines.len().saturating_sub(area.height.into()));
-        super::lines(frame, area, lines[self.first..].iter().cloned());
+        let total: usize = parts.iter().map(|part| part.len()).sum();
+        self.first = self.first.min(total.saturating_sub(area.height.into()));
+        super::lines(frame, area, parts.iter().copied().flatten().skip(self.first).cloned());
     }
 }

@@ -36,7 +36,8 @@ impl Explore {
         let clip =
             |(what, format)| Some(Clip { what, text: snippet(&self.schema, draft, format).ok()? });
         let prose = self.facts().and_then(|facts| facts.prose());
-        let description = prose.map(|it| Clip { what: "description", text: it.text.into() });
+        let description =
+            prose.map(|it| Clip { what: "description", text: it.text.replace('\t', "  ") });
         formats.into_iter().filter_map(clip).chain(description).collect()
     }
 

@@ -15,6 +15,8 @@ use crate::tui::widgets;
 /// Where the columns start, in percent of the pane's width.
 const TYPE_COLUMN: usize = 44;
 const RELATIONSHIP_COLUMN: usize = 79;
+/// How many of its members a group's overview names.
+const MAX_NAMED: usize = 300;
 
 pub fn draw(screen: &mut Explore, frame: &mut Frame, area: Rect) {
     let [tree, detail] =
@@ -31,7 +33,7 @@ pub fn draw(screen: &mut Explore, frame: &mut Frame, area: Rect) {
     draw_tree(screen, frame, tree);
     let name = if screen.draft.is_complete { "Snippet, as a whole manifest" } else { "Snippet" };
     widgets::title(frame, snippet, text::line(name, theme::STRONG));
-    screen.draft_pager.draw(frame, snippet, &screen.draft_lines);
+    screen.draft_pager.draw(frame, snippet, &[&screen.draft_lines]);
     match screen.row().map(|row| row.item.clone()) {
         Some(Item::Place(place)) => {
             widgets::title(
@@ -44,7 +46,7 @@ pub fn draw(screen: &mut Explore, frame: &mut Frame, area: Rect) {
         Some(Item::Group(name)) => {
             let lines = overview(screen, &name, widgets::inside(detail).width.into());
             widgets::title(frame, detail, text::line(name, theme::STRONG));
-            screen.detail.pager.draw(frame, detail, &lines);
+            screen.detail.pager.draw(frame, detail, &[&lines]);
         }
         None => widgets::lines(
             frame,
@@ -154,9 +156,11 @@ fn breadcrumbs(schema: &Schema, place: &Place, width: usize) -> Line {
 /// What a group holds, and how to read the rows inside it.
 fn overview(screen: &Explore, name: &str, width: usize) -> Vec<Line> {
     let roots = group(screen, name).map_or(&[][..], |group| &group.roots);
-    let names: Vec<_> = roots.iter().map(|&root| screen.schema.root_name(root)).collect();
+    let mut names: Vec<_> =
+        roots.iter().take(MAX_NAMED).map(|&root| screen.schema.root_name(root)).collect();
+    names.extend((roots.len() > MAX_NAMED).then_some("and more"));
     let summary =
-        format!("{}: {}.", text::count(names.len(), noun(screen.outline.view)), names.join(", "));
+        format!("{}: {}.", text::count(roots.len(), noun(screen.outline.view)), names.join(", "));
     [field::legend(width), vec![Line::default()], text::paragraph(&summary, theme::FAINT, width)]
         .concat()
 }

@@ -7,6 +7,7 @@ use crate::merge::session::Session;
 use crate::merge::{self, Preview};
 use crate::report::preview::{self, Secrets};
 use crate::report::text::Line;
+use crate::tui::widgets::Wrapped;
 use crate::value::ReadError;
 
 /// The most columns that owners may take beside the live object.
@@ -21,6 +22,10 @@ pub struct Board {
     pub change: Listing,
     /// The result's rows, some of them folded.
     pub result: Vec<Shown>,
+    pub contrast: Wrapped,
+    /// The errors and conflicts, and the warnings. There can be thousands.
+    pub refusals: Wrapped,
+    pub warnings: Wrapped,
 }
 
 pub struct Listing {
@@ -66,6 +71,9 @@ impl Board {
                 true => fold(rows),
                 false => (0..rows.len()).map(Shown::Row).collect(),
             },
+            contrast: Wrapped::default(),
+            refusals: Wrapped::default(),
+            warnings: Wrapped::default(),
             preview,
             pair,
         })

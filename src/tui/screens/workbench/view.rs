@@ -9,7 +9,7 @@ use crate::fieldpath;
 use crate::merge::explain::Row;
 use crate::report::text::{self, Line, span};
 use crate::report::{contrast, preview, theme};
-use crate::tui::widgets;
+use crate::tui::widgets::{self, Pager};
 
 const THREE_COLUMNS: u16 = 140;
 
@@ -20,21 +20,23 @@ pub fn draw(screen: &mut Workbench, frame: &mut Frame, area: Rect) {
     widgets::lines(frame, top, intro);
     screen.cursors.iter_mut().for_each(widgets::Cursor::hide);
     screen.tabs.clear();
-    let width = widgets::inside(body).width.into();
-    let (title, lines) = match &screen.board {
-        Err(error) => (
-            "Cannot be previewed",
-            text::wrap(span("✗ ", theme::ALARM), &error.to_string(), theme::PLAIN, width),
-        ),
-        Ok(board) if screen.look.all_modes => (
-            "Where the modes differ",
-            contrast::side_by_side(&board.all_modes, screen.look.secrets, width),
-        ),
+    let width = usize::from(widgets::inside(body).width);
+    let complaint;
+    let (title, lines) = match &mut screen.board {
+        Err(error) => {
+            complaint =
+                text::wrap(span("✗ ", theme::ALARM), &error.to_string(), theme::PLAIN, width);
+            ("Cannot be previewed", complaint.as_slice())
+        }
+        Ok(Board { contrast, all_modes, .. }) if screen.look.all_modes => {
+            let lay_out = |width| contrast::side_by_side(all_modes, screen.look.secrets, width);
+            ("Where the modes differ", contrast.at(width, lay_out))
+        }
         Ok(_) => return draw_panes(screen, frame, body),
     };
     widgets::borders(frame, &[body]);
     widgets::title(frame, body, text::line(title, theme::STRONG));
-    screen.contrast.draw(frame, body, &lines);
+    screen.contrast.draw(frame, body, &[lines]);
 }
 
 /// The story's step, and the verdict.
@@ -63,10 +65,14 @@ fn intro(screen: &Workbench, width: usize) -> Vec<Line> {
 }
 
 fn draw_panes(screen: &mut Workbench, frame: &mut Frame, area: Rect) {
-    let why = why(screen, widgets::inside(area).width.into());
+    let width = widgets::inside(area).width.into();
+    let wanted: usize = with_why(screen, width, |_, parts| parts.iter().map(|it| it.len()).sum());
     let usual = (area.height / 4).clamp(4, 8) + 2;
     let height = if screen.focus == Pane::Why {
-        (why.len() as u16).saturating_add(2).clamp(usual, (area.height * 3 / 4).max(usual))
+        u16::try_from(wanted)
+            .unwrap_or(u16::MAX)
+            .saturating_add(2)
+            .clamp(usual, (area.height / 4 * 3).max(usual))
     } else {
         usual
     };
@@ -90,7 +96,7 @@ fn draw_panes(screen: &mut Workbench, frame: &mut Frame, area: Rect) {
         draw_tabs(screen, frame, area, named);
     }
     draw_tabs(screen, frame, bottom, &[Pane::Why]);
-    screen.why.draw(frame, bottom, &why);
+    with_why(screen, width, |pager, parts| pager.draw(frame, bottom, parts));
 }
 
 fn draw_tabs(screen: &mut Workbench, frame: &mut Frame, area: Rect, panes: &[Pane]) {
@@ -117,14 +123,18 @@ fn draw_tabs(screen: &mut Workbench, frame: &mut Frame, area: Rect, panes: &[Pan
 
 fn draw_pane(screen: &mut Workbench, frame: &mut Frame, pane: Pane, area: Rect) {
     let count = screen.count(pane);
-    let Ok(board) = &screen.board else { return };
+    let Ok(board) = &mut screen.board else { return };
     let inside = widgets::inside(area);
     if count == 0 {
         let lines = match pane {
             Pane::Live => {
                 text::paragraph("The object does not exist yet.", theme::FAINT, inside.width.into())
             }
-            Pane::Result => preview::findings(&board.preview, inside.width.into()),
+            Pane::Result => {
+                let all =
+                    board.refusals.at(inside.width, |it| preview::findings(&board.preview, it));
+                all.iter().take(inside.height.into()).cloned().collect()
+            }
             _ => Vec::new(),
         };
         return widgets::lines(frame, inside, lines);
@@ -146,11 +156,35 @@ fn tagged(line: Line, tag: &str, width: usize) -> Line {
     [text::cell(line, width.saturating_sub(tag.width())), tag.spans].concat().into()
 }
 
-/// The sentence for the selected line, then all that the user has to act on.
-fn why(screen: &Workbench, width: usize) -> Vec<Line> {
-    let Ok(Board { preview, .. }) = &screen.board else { return Vec::new() };
+/// Passes on the sentence for the selected line, all that the user has to act on, and the notes.
+fn with_why<T>(
+    screen: &mut Workbench,
+    width: usize,
+    take: impl FnOnce(&mut Pager, &[&[Line]]) -> T,
+) -> T {
+    let (sentence, has_result) = (sentence(screen), screen.count(Pane::Result) > 0);
+    let Ok(Board { preview, refusals, warnings, .. }) = &mut screen.board else {
+        return take(&mut screen.why, &[]);
+    };
+    let mut lead = text::paragraph(&sentence, theme::STRONG, width);
+    lead.retain(|_| !sentence.is_empty());
+    let notes = preview.notes.iter().filter(|_| screen.session.story.is_none());
+    let notes: Vec<_> = notes.flat_map(|it| text::paragraph(it, theme::FAINT, width)).collect();
+    // With no result to show, the result's pane holds the findings.
+    if !has_result {
+        return take(&mut screen.why, &[&lead, &notes]);
+    }
+    let is_told = preview.conflicts.len() == 1 && sentence.contains("force");
+    let refusals =
+        if is_told { &[] } else { refusals.at(width, |it| preview::refusals(preview, it)) };
+    let warnings = warnings.at(width, |it| preview::warnings(preview, it));
+    take(&mut screen.why, &[&lead, refusals, warnings, &notes])
+}
+
+fn sentence(screen: &Workbench) -> String {
+    let Ok(Board { preview, .. }) = &screen.board else { return String::new() };
     let in_result = |row: &Row| preview.explanation.rows.iter().find(|it| it.path == row.path);
-    let sentence = match (screen.focus, screen.row(screen.focus)) {
+    match (screen.focus, screen.row(screen.focus)) {
         (Pane::Live, Some(row)) if !row.owners.is_empty() => {
             format!("{} is owned by {}.", fieldpath::show(&row.path), row.owners.join(" and "))
         }
@@ -164,19 +198,5 @@ fn why(screen: &Workbench, width: usize) -> Vec<Line> {
             "The change leaves these lines as they are.".into()
         }
         _ => String::new(),
-    };
-    let mut lines = text::paragraph(&sentence, theme::STRONG, width);
-    lines.retain(|_| !sentence.is_empty());
-    // With no result to show, the result's pane holds the findings.
-    if screen.count(Pane::Result) > 0 {
-        let is_told = preview.conflicts.len() == 1 && sentence.contains("force");
-        lines.extend(if is_told {
-            preview::warnings(preview, width)
-        } else {
-            preview::findings(preview, width)
-        });
     }
-    let notes = preview.notes.iter().filter(|_| screen.session.story.is_none());
-    lines.extend(notes.flat_map(|note| text::paragraph(note, theme::FAINT, width)));
-    lines
 }
