@@ -6,6 +6,8 @@
 mod cli;
 mod clipboard;
 mod fieldpath;
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 mod merge;
 mod query;
 mod report;
