@@ -88,10 +88,12 @@ def in_turn(timers: list[Timer]) -> Timer:
 
 
 def keystrokes(arguments: Command) -> list[float]:
+    """The time of each keystroke of the queries: like a command's, the median of several."""
     with Explorer(arguments) as explorer:
         explorer.press("/")
         explorer.drain(1)
-        return [explorer.press(key) for query in QUERIES * 2 for key in query + "\x15"]
+        rounds = [[explorer.press(key) for key in "\x15".join([*QUERIES, ""])] for _ in range(5)]
+        return [statistics.median(times) for times in zip(*rounds)]
 
 
 def against_fzf(folder: Path, crds: Path | None) -> None:
@@ -164,6 +166,20 @@ def growth(folder: Path, crds: Path | None) -> None:
         tenfold("Loading the CRDs, and ten renamed copies", 1, copies)
 
 
+def refusals(folder: Path) -> None:
+    aliases = (f"a{it}: &a{it} [{f'*a{it - 1}, ' * 9}]\n" for it in range(1, 12))
+    inputs = {
+        "A file of 300 MB": "a: b\n" * 60_000_000,
+        "250 MB of `[`": "[" * 250_000_000,
+        "Aliases that multiply": "a0: &a0 {a: {b: {c: 1}}}\n" + "".join(aliases),
+    }
+    capped = ["sh", "-c", 'ulimit -v 1048576; "$0" validate "$1" 2>&1 | grep -q "the limit of"']
+    for name, text in inputs.items():
+        (folder / "refused").write_text(text)
+        [taken] = medians(process([*capped, BINARY, str(folder / "refused")]), runs=1)
+        row(name, f"{taken:.0f} ms", verdict("2000 ms", taken <= 2000))
+
+
 def at_rest() -> None:
     with Explorer([FIELD]) as explorer:
         explorer.drain(0.5)
@@ -199,12 +215,19 @@ def measure(folder: Path, crds: Path | None) -> None:
         memory += f", loading the CRDs {peak:.0f} MB ({verdict('at most 150', peak < 150)})"
     heading("Work", "Small", "Large", "Ratio", "At most")
     growth(folder, crds)
+    heading("Refusing, under a cap of 1 GB", "Time", "At most")
+    refusals(folder)
     at_rest()
     print(f"Peak memory: {memory}.")
 
 
 def main() -> None:
     subprocess.run(["cargo", "build", "--release"], cwd=ROOT, check=True)
+    # The linker leaves its output in the page cache in small pieces, which slows every start.
+    # An installed program, as the peers are, is not like that.
+    Path(BINARY).parent.mkdir(exist_ok=True)
+    Path(BINARY).write_bytes((ROOT / "target/release/fieldguide").read_bytes())
+    Path(BINARY).chmod(0o755)
     with tempfile.TemporaryDirectory() as folder:
         measure(Path(folder), Path(sys.argv[1]) if len(sys.argv) > 1 else None)
 

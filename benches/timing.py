@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-BINARY = str(Path(__file__).resolve().parent.parent / "target/release/fieldguide")
+BINARY = str(Path(__file__).resolve().parent.parent / "target/installed/fieldguide")
 
 Command = list[str]
 Timer = Callable[[], float]

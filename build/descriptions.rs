@@ -73,8 +73,8 @@ fn definitions() -> serde_json::Map<String, Value> {
 }
 
 /// Returns the index and the text. The text holds each key (`Type` or `Type field`) and then its
-/// description, sorted by key; the index holds the offset at which each of those pieces starts,
-/// and the last one's end.
+/// description. For each, the index holds the key's checksum, where the two start, and where they
+/// end. It is sorted by checksum, so that a look-up touches only the text that it is after.
 pub fn pack() -> (Vec<u8>, String) {
     let definitions = definitions();
     let mut described = BTreeMap::new();
@@ -84,12 +84,15 @@ pub fn pack() -> (Vec<u8>, String) {
             described.insert(format!("{name} {field}"), &schema["description"]);
         }
     }
-    let (mut index, mut text) = (0_u32.to_le_bytes().to_vec(), String::new());
+    let (mut index, mut text) = (Vec::new(), String::new());
     for (key, description) in &described {
-        for piece in description.as_str().into_iter().flat_map(|it| [key, it]) {
+        let Some(description) = description.as_str() else { continue };
+        let [start, middle, end] = ["", key, description].map(|piece| {
             text.push_str(piece);
-            index.extend((text.len() as u32).to_le_bytes());
-        }
+            text.len() as u32
+        });
+        index.push([crc32fast::hash(key.as_bytes()), start, middle, end]);
     }
-    (index, text)
+    index.sort_unstable();
+    (index.into_iter().flatten().flat_map(u32::to_le_bytes).collect(), text)
 }

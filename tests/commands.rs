@@ -307,6 +307,21 @@ fn with_no_terminal_a_bare_path_is_explained() {
 }
 
 #[test]
+fn each_command_is_described_alike_in_the_list_and_in_its_own_help() {
+    let words =
+        |arguments: &str| run(arguments).out.split_whitespace().collect::<Vec<_>>().join(" ");
+    let list = words("--help");
+    for command in
+        ["explain", "types", "search", "snippet", "preview", "owners", "validate", "compare"]
+    {
+        let own = words(&format!("{command} --help"));
+        let (about, rest) = own.split_once(" Usage:").unwrap();
+        assert!(list.contains(&format!("{command} {about}")), "{own}");
+        assert!(rest.contains(&format!("Examples: fieldguide {command}")), "{own}");
+    }
+}
+
+#[test]
 fn compare_shows_real_changes_only() {
     let rows = |arguments: &str| {
         run(&format!("compare {arguments} -o json")).json().as_array().unwrap().clone()

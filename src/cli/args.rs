@@ -24,6 +24,10 @@ Examples:
   fieldguide search 'pvc storageclass'
   fieldguide preview web.yaml --live live.yaml --field-manager ci";
 
+fn examples(commands: &[&str]) -> String {
+    commands.iter().fold("Examples:".into(), |all: String, it| all + "\n  fieldguide " + it)
+}
+
 /// Explore the Kubernetes API offline, and see how a change will merge.
 #[derive(Parser)]
 #[command(name = "fieldguide", version = VERSION, after_help = EXAMPLES, max_term_width = 100)]
@@ -62,22 +66,31 @@ pub fn parse() -> Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Describe a kind, type or field, and how its lists merge
+    #[command(after_help = examples(&["explain pod.spec.containers.ports", "explain hpa --api-version autoscaling/v1 --recursive"]))]
     Explain(explain::Arguments),
     /// List the kinds
+    #[command(after_help = examples(&["types --release 1.30", "types --all -o json"]))]
     Types(types::Arguments),
     /// Find kinds, types and fields
+    #[command(after_help = examples(&["search 'pod anti affinity'", "search is:atomic pod --limit 50"]))]
     Search(search::Arguments),
     /// Print YAML, a path or a kubectl command for fields
+    #[command(after_help = examples(&["snippet cronjob --complete", "snippet deploy.spec.replicas --format patch"]))]
     Snippet(snippet::Arguments),
     /// Show what the API server would make of a change, and why
+    #[command(after_help = examples(&["preview web.yaml --live live.yaml --field-manager ci", "preview web.yaml --live live.yaml --as all", "preview web.yaml --cluster --ask-server"]))]
     Preview(preview::Arguments),
     /// Print an object with each field's managers beside it
+    #[command(after_help = examples(&["owners live.yaml", "owners deploy/web --cluster"]))]
     Owners(owners::Arguments),
     /// Find every problem that the schema can see in manifests
+    #[command(after_help = examples(&["validate web.yaml", "validate manifests/ --schema crds/"]))]
     Validate(validate::Arguments),
     /// Show what changed between two sources, or two versions of a kind
+    #[command(after_help = examples(&["compare 1.33 1.34", "compare autoscaling/v1 autoscaling/v2 hpa"]))]
     Compare(compare::Arguments),
     /// Print a script that completes commands and field paths: source <(fieldguide completions bash)
     Completions(shell_files::Completions),

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::{Answer, Context, Failure};
 use crate::query::describe::Facts;
-use crate::query::used_by::UsedBy;
+use crate::query::used_by::uses;
 use crate::report::text::{self, Line, span};
 use crate::report::{detail, field, theme};
 use crate::schema::ListRule;
@@ -24,14 +24,13 @@ pub struct Arguments {
 pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failure> {
     let found = context.find(&arguments.path)?;
     let facts = Facts::at(&context.schema, found.place);
-    let used_by = UsedBy::new(&context.schema);
     let fields = match arguments.recursive {
         true => facts.descendants().map_err(Failure::usage)?,
         false => facts.children().map(|child| (0, child)).collect(),
     };
     if context.wants_json() {
-        let mut node = node(&facts, &used_by);
-        node["fields"] = nest(&mut fields.iter().peekable(), 0, &used_by);
+        let mut node = node(&facts);
+        node["fields"] = nest(&mut fields.iter().peekable(), 0);
         context.output.json(&node)?;
         return Ok(Answer::Yes);
     }
@@ -42,7 +41,7 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
         text::line(version, theme::FAINT),
     ]]);
     lines.push(Line::default());
-    lines.extend(detail::detail(&facts, &used_by.of(facts.node), context.output.width));
+    lines.extend(detail::detail(&facts, &uses(facts.schema, facts.node), context.output.width));
     if !fields.is_empty() {
         let legend = span("  * required   ! a patch merges it differently", theme::FAINT);
         lines.extend([Line::default(), vec![span("FIELDS", theme::HEADING), legend].into()]);
@@ -54,20 +53,20 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
 
 type Fields<'f, 's> = std::iter::Peekable<std::slice::Iter<'f, (usize, Facts<'s>)>>;
 
-fn nest(fields: &mut Fields, depth: usize, used_by: &UsedBy) -> Value {
+fn nest(fields: &mut Fields, depth: usize) -> Value {
     let mut nodes = Vec::new();
     while let Some((_, facts)) = fields.next_if(|(at, _)| *at == depth) {
-        let mut node = node(facts, used_by);
+        let mut node = node(facts);
         node["name"] = facts.name().into();
-        node["fields"] = nest(fields, depth + 1, used_by);
+        node["fields"] = nest(fields, depth + 1);
         nodes.push(node);
     }
     nodes.into()
 }
 
-fn node(facts: &Facts, used_by: &UsedBy) -> Value {
+fn node(facts: &Facts) -> Value {
     let rule = |rule: ListRule| json!({"kind": rule.name(), "keys": rule.keys()});
-    let uses = used_by.of(facts.node).into_iter();
+    let uses = uses(facts.schema, facts.node).into_iter();
     json!({
         "path": facts.path(),
         "apiVersion": facts.schema.api_version(facts.place.root),

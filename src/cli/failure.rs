@@ -56,20 +56,18 @@ impl Failure {
                 Index::new(schema).search(schema, query, None, SUGGESTIONS).unwrap_or_default();
             hits.iter().map(|hit| schema.path(&hit.place)).collect::<Vec<_>>()
         };
-        let hints = match error {
+        let elsewhere = match &error {
             LookupError::Syntax { .. } => return Self::Usage(message),
-            LookupError::NoRoot { nearest, .. } if nearest.is_empty() => search(path),
-            LookupError::NoField { nearest, parent, name, .. } => {
-                let places: Vec<_> =
-                    schema.exists_at(&parent, &name).iter().map(|it| schema.path(it)).collect();
-                if !places.is_empty() {
-                    message += &format!("; it exists at {}", places.join(", "));
-                }
-                if nearest.is_empty() && places.is_empty() { search(path) } else { nearest }
-            }
-            LookupError::NoRoot { nearest, .. } => nearest,
-            LookupError::Ambiguous { choices, .. } => choices,
+            LookupError::NoField { parent, name, .. } => schema.exists_at(parent, name),
+            _ => Vec::new(),
         };
+        let mut hints = schema.corrections(&error);
+        if !elsewhere.is_empty() {
+            let places: Vec<_> = elsewhere.iter().map(|it| schema.path(it)).collect();
+            message += &format!("; it exists at {}", places.join(", "));
+        } else if hints.is_empty() {
+            hints = search(path);
+        }
         Self::NotFound { message, hints }
     }
 

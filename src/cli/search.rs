@@ -1,5 +1,6 @@
 //! `fieldguide search`.
 
+use std::mem::ManuallyDrop;
 use std::num::NonZeroUsize;
 
 use serde_json::json;
@@ -20,7 +21,8 @@ pub struct Arguments {
 
 pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failure> {
     let (schema, query) = (&context.schema, arguments.query.join(" "));
-    let index = Index::within(schema, context.common.api_version.as_deref());
+    // The process ends soon, and freeing the index piece by piece would only delay that.
+    let index = ManuallyDrop::new(Index::within(schema, context.common.api_version.as_deref()));
     let hits = index.search(schema, &query, None, arguments.limit.get()).map_err(Failure::usage)?;
     let version = |hit: &Hit| schema.api_version(hit.place.root);
     if context.wants_json() {

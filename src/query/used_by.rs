@@ -1,6 +1,5 @@
 //! Which fields use a named type.
 
-use std::borrow::Cow;
 use std::collections::{HashSet, VecDeque};
 
 use crate::schema::model::Reference;
@@ -14,28 +13,17 @@ pub struct Use<'s> {
     pub field: &'s str,
 }
 
-pub struct UsedBy<'s> {
-    schema: &'s Schema,
-    references: Cow<'s, [Reference]>,
-}
-
-impl<'s> UsedBy<'s> {
-    pub fn new(schema: &'s Schema) -> Self {
-        Self { schema, references: schema.graph().references() }
-    }
-
-    /// The uses of the node's named type.
-    pub fn of(&self, node: Node) -> Vec<Use<'s>> {
-        let Some(wanted) = node.definition() else { return Vec::new() };
-        let name = |&Reference { owner, field, .. }: &Reference| {
-            let owner = self.schema.node(owner);
-            Some(Use { ty: owner.name()?, field: &owner.map()?.fields.get(field as usize)?.name })
-        };
-        let mut uses: Vec<_> =
-            self.references.iter().filter(|it| it.target == wanted).filter_map(name).collect();
-        uses.sort_by_key(|it| (it.ty, it.field));
-        uses
-    }
+/// The uses of the node's named type.
+pub fn uses<'s>(schema: &'s Schema, node: Node) -> Vec<Use<'s>> {
+    let Some(wanted) = node.definition() else { return Vec::new() };
+    let name = |&Reference { owner, field, .. }: &Reference| {
+        let owner = schema.node(owner);
+        Some(Use { ty: owner.name()?, field: &owner.map()?.fields.get(field as usize)?.name })
+    };
+    let references = schema.references().iter().filter(|it| it.target == wanted);
+    let mut uses: Vec<_> = references.filter_map(name).collect();
+    uses.sort_by_key(|it| (it.ty, it.field));
+    uses
 }
 
 /// Every field of a named type that has this type, then the shortest way to it in each other kind.

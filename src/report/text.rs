@@ -157,3 +157,20 @@ pub fn columns<const N: usize>(rows: Vec<[Line; N]>) -> Vec<Line> {
     };
     rows.into_iter().map(join).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sign_of_several_characters_is_measured_and_kept_whole() {
+        for sign in ["❤\u{fe0f}", "👩\u{200d}💻", "🇯🇵", "漢", "e\u{301}"] {
+            let (text, width) = (sign.repeat(20), 9);
+            let clipped = clip(line(&text, theme::PLAIN), width);
+            assert_eq!(clipped.to_string(), sign.repeat(8 / sign.width()) + "…");
+            let lines = paragraph(&text, theme::PLAIN, width);
+            assert_eq!(lines[0].to_string(), sign.repeat(width / sign.width()));
+            assert_eq!(lines.iter().map(Line::to_string).collect::<String>(), text);
+        }
+    }
+}

@@ -11,24 +11,16 @@ pub const RELEASE: &str = "1.34";
 /// Where the types of the retired `extensions` group went.
 const SUCCESSORS: [&str; 2] = ["io.k8s.api.apps", "io.k8s.api.networking"];
 
-fn piece(number: usize) -> &'static str {
-    let (offsets, _) = INDEX.as_chunks::<4>();
-    let offset = |number: usize| u32::from_le_bytes(offsets[number]) as usize;
-    &TEXT[offset(number)..offset(number + 1)]
-}
-
 fn exact(ty: &str, field: Option<&str>) -> Option<&'static str> {
     let key = field.map_or_else(|| ty.to_owned(), |field| [ty, " ", field].concat());
-    let (mut low, mut high) = (0, INDEX.len() / 8);
-    while low < high {
-        let middle = low.midpoint(high);
-        match piece(2 * middle).cmp(&key) {
-            std::cmp::Ordering::Less => low = middle + 1,
-            std::cmp::Ordering::Equal => return Some(piece(2 * middle + 1)),
-            std::cmp::Ordering::Greater => high = middle,
-        }
-    }
-    None
+    let (rows, _) = INDEX.as_chunks::<4>().0.as_chunks::<4>();
+    let checksum = crc32fast::hash(key.as_bytes());
+    let first = rows.partition_point(|row| u32::from_le_bytes(row[0]) < checksum);
+    let rows = rows[first..].iter().map(|row| row.map(u32::from_le_bytes));
+    let piece = |start: u32, end: u32| &TEXT[start as usize..end as usize];
+    rows.take_while(|row| row[0] == checksum)
+        .find(|&[_, start, middle, _]| piece(start, middle) == key)
+        .map(|[.., middle, end]| piece(middle, end))
 }
 
 /// The description of a type, or of one of its fields. A type of a retired version gets that of

@@ -29,9 +29,9 @@ pub enum LookupError {
     #[error("cannot read the path `{path:.200}`: {cause}")]
     Syntax { path: String, cause: String },
     #[error("no kind or type is called `{name}`{}", in_version(.name, .api_version))]
-    NoRoot { name: String, api_version: Option<String>, nearest: Vec<String> },
+    NoRoot { name: String, api_version: Option<String> },
     #[error("{parent_path} has no field `{name}`")]
-    NoField { parent: Place, parent_path: String, name: String, nearest: Vec<String> },
+    NoField { parent: Place, parent_path: String, name: String },
     #[error("`{name}` is the name of several kinds; give one in full, or use --api-version")]
     Ambiguous { name: String, choices: Vec<String> },
 }
@@ -113,7 +113,8 @@ impl Schema {
                 return self.descend(root, &tokens[length..]);
             }
         }
-        Err(self.no_root(leading.first().unwrap_or(&""), api_version))
+        let name = leading.first().copied().unwrap_or_default().into();
+        Err(LookupError::NoRoot { name, api_version: api_version.map(Into::into) })
     }
 
     fn find_root(
@@ -162,7 +163,23 @@ impl Schema {
         }))
     }
 
-    fn no_root(&self, name: &str, api_version: Option<&str>) -> LookupError {
+    /// The paths that may have been meant.
+    pub fn corrections(&self, error: &LookupError) -> Vec<String> {
+        match error {
+            LookupError::Syntax { .. } => Vec::new(),
+            LookupError::NoRoot { name, .. } => self.roots_like(name),
+            LookupError::NoField { parent, name, .. } => {
+                let names = self.node_at(parent).fields().iter().map(|field| field.name.as_str());
+                nearest(name, names)
+                    .into_iter()
+                    .map(|name| self.path(&parent.child(name)))
+                    .collect()
+            }
+            LookupError::Ambiguous { choices, .. } => choices.clone(),
+        }
+    }
+
+    fn roots_like(&self, name: &str) -> Vec<String> {
         let elsewhere = self.kinds_called(name);
         let with_flag = |kind: &Kind| format!("{} --api-version {}", kind.name, kind.api_version());
         let mut close: Vec<_> = elsewhere.map(with_flag).collect();
@@ -177,11 +194,7 @@ impl Schema {
                 }
             }
         }
-        LookupError::NoRoot {
-            name: name.into(),
-            api_version: api_version.map(Into::into),
-            nearest: close,
-        }
+        close
     }
 
     pub(super) fn descend(
@@ -220,13 +233,10 @@ impl Schema {
                 // Nothing can follow this key, so its dots need no escape.
                 *key = format!("{key}.{name}");
             } else {
-                let close = nearest(name, fields.iter().map(|field| field.name.as_str()));
-                let path = |name| self.path(&found.place.child(name));
                 return Err(LookupError::NoField {
                     parent: found.place.clone(),
                     parent_path: self.path(&found.place),
                     name: name.clone(),
-                    nearest: close.into_iter().map(path).collect(),
                 });
             }
         }

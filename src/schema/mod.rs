@@ -13,6 +13,8 @@ pub mod path;
 mod phrases;
 mod place;
 
+use std::sync::OnceLock;
+
 use foldhash::HashMap;
 
 pub use lookup::{Found, LookupError, nearest};
@@ -39,6 +41,7 @@ pub struct Schema {
     /// What could not be loaded, and was left out.
     pub skipped: Vec<String>,
     kind_by_type: HashMap<TypeId, usize>,
+    references: OnceLock<Vec<model::Reference>>,
 }
 
 impl Schema {
@@ -47,6 +50,7 @@ impl Schema {
         let kinds = graph.kinds.iter().enumerate();
         Self {
             kind_by_type: kinds.map(|(index, kind)| (kind.ty, index)).collect(),
+            references: OnceLock::new(),
             release: None,
             matches_descriptions: false,
             is_from_files: false,
@@ -79,6 +83,11 @@ impl Schema {
     pub fn versions(&self, kind: &Kind) -> &[Kind] {
         let same = |family: &&[Kind]| family[0].name == kind.name && family[0].group == kind.group;
         self.kind_families().find(same).unwrap_or_default()
+    }
+
+    /// The fields of named types that hold a named type.
+    pub fn references(&self) -> &[model::Reference] {
+        self.references.get_or_init(|| self.graph.references())
     }
 
     pub fn kind_of(&self, ty: TypeId) -> Option<&Kind> {

@@ -83,7 +83,12 @@ pub fn load(release: Graph, files: &Files) -> Result<Loaded, ReadError> {
     for folder in &files.folders {
         let earlier = (parts.len(), skipped.len());
         let read_file = |file: Result<PathBuf, ReadError>| read(&Input::read(&file?)?);
-        for part in files_in(folder, &ENDINGS).into_par_iter().map(read_file).collect::<Vec<_>>() {
+        for part in files_in(folder, &ENDINGS)
+            .into_par_iter()
+            .with_max_len(1)
+            .map(read_file)
+            .collect::<Vec<_>>()
+        {
             part.map_or_else(|error| skipped.push(error), |part| parts.extend(part));
         }
         if parts.len() == earlier.0 {

@@ -1,9 +1,9 @@
 //! CRDs cannot refer to other types, so their generators write built-in ones out in full. This
 //! finds them again by the names of their fields.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
-use crate::schema::model::Field;
+use crate::schema::model::{Map, Shape};
 use crate::schema::{Graph, Node, TypeId, short_name};
 
 /// The types that are distinctive enough to be known on sight. What they hold follows from them.
@@ -45,24 +45,17 @@ pub fn recognise(graph: &mut Graph) {
             name.starts_with("io.k8s.api.core.v1.") || name.starts_with("io.k8s.apimachinery.");
         is_core && DISTINCTIVE.contains(&short_name(name))
     };
-    let nodes = || graph.types().map(|(id, _)| Node::root(graph, id));
-    let known: Vec<_> = nodes().filter(|node| node.name().is_some_and(is_distinctive)).collect();
-    let mut found = HashMap::new();
+    let known = graph.names().filter(|(_, name)| is_distinctive(name));
+    let known = known.map(|(id, _)| Node::root(graph, id));
+    let known: Vec<_> = known.filter_map(|node| Some((node, node.map()?))).collect();
+    let mut found = HashMap::default();
+    let unnamed: Vec<_> = graph.types().filter(|(_, ty)| ty.name.is_none()).collect();
     // A parent stands after its children in the graph, and is the better witness.
-    for node in nodes()
-        .collect::<Vec<_>>()
-        .into_iter()
-        .rev()
-        .filter(|it| it.name().is_none() && it.is_map())
-    {
-        let Some(fields) =
-            node.map().map(|map| &map.fields).filter(|_| !found.contains_key(&node.id))
-        else {
-            continue;
-        };
-        let distances = known.iter().filter_map(|known| Some((distance(fields, *known)?, known)));
+    for (id, ty) in unnamed.into_iter().rev() {
+        let (Shape::Map(map), false) = (&ty.shape, found.contains_key(&id)) else { continue };
+        let distances = known.iter().filter_map(|&(node, it)| Some((distance(map, it)?, node)));
         if let Some((_, known)) = distances.min_by_key(|(distance, _)| *distance) {
-            adopt(node, *known, &mut found);
+            adopt(Node::root(graph, id), known, &mut found);
         }
     }
     for (id, known) in found {
@@ -71,14 +64,15 @@ pub fn recognise(graph: &mut Graph) {
 }
 
 /// In how many fields the two differ, if they are near enough to be one type.
-fn distance(fields: &[Field], known: Node) -> Option<usize> {
-    let size = known.fields().len();
+fn distance(Map { fields, .. }: &Map, known: &Map) -> Option<usize> {
+    let size = known.fields.len();
     let tolerance = if size >= LARGE { size / 4 } else { 0 };
     if fields.len().abs_diff(size) > tolerance {
         return None;
     }
-    let shared = fields.iter().filter(|field| known.field(&field.name).is_some()).count();
-    let distance = (fields.len() - shared) + (size - shared);
+    let strangers = fields.iter().filter(|field| known.field(&field.name).is_none());
+    let strangers = strangers.take(tolerance + 1).count();
+    let distance = strangers + size.saturating_sub(fields.len() - strangers);
     (distance <= tolerance).then_some(distance)
 }
 

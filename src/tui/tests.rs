@@ -1,9 +1,10 @@
 //! The screens, drawn into a buffer. Snapshots show only our own sample schema's descriptions.
 
+mod random;
+
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
-use rand::prelude::*;
 use ratatui::backend::TestBackend;
 
 use super::app::App;
@@ -14,6 +15,15 @@ use crate::source::{Base, Loaded, Source};
 use crate::value::Input;
 
 const SIZES: [(u16, u16); 2] = [(80, 24), (160, 50)];
+
+fn code(key: char) -> KeyCode {
+    match key {
+        '\r' => KeyCode::Enter,
+        '\t' => KeyCode::Tab,
+        '\u{1b}' => KeyCode::Esc,
+        letter => KeyCode::Char(letter),
+    }
+}
 
 struct User {
     app: App,
@@ -39,12 +49,7 @@ impl User {
 
     fn press(&mut self, keys: &str) -> String {
         for key in keys.chars() {
-            self.send(Event::Key(KeyEvent::from(match key {
-                '\r' => KeyCode::Enter,
-                '\t' => KeyCode::Tab,
-                '\u{1b}' => KeyCode::Esc,
-                letter => KeyCode::Char(letter),
-            })));
+            self.send(Event::Key(code(key).into()));
         }
         self.send(Event::FocusGained);
         self.terminal.backend().to_string()
@@ -142,28 +147,6 @@ fn the_workbench_switches_accepts_and_leads_to_the_tree() {
     assert!(user.press("u").contains("2 changes"));
     assert!(user.press("\r").contains("Trail fieldguide.example/v1 › spec › notices"));
     assert!(user.press("\u{1b}z").contains("kind: Trail"));
-}
-
-#[test]
-fn random_keys_clicks_and_sizes_break_nothing() {
-    let keys: Vec<_> =
-        "jjjkllhh\r\r\t\u{1b}\u{1b}/mMyY? =C#xSucdvt[]fabAicuznNsgGJKré漢".chars().collect();
-    for seed in 0..6 {
-        let (mut user, mut rng) =
-            (User::at("pod.spec.containers", SIZES[0]), SmallRng::seed_from_u64(seed));
-        for _ in 0..500 {
-            let (x, y) = (rng.random_range(1..170), rng.random_range(1..55));
-            match rng.random_range(0..12) {
-                0 => user.terminal.backend_mut().resize(x, y),
-                1 => user.terminal.backend_mut().resize(x % 9 + 1, y % 7 + 1),
-                2 => drop(user.mouse(MouseEventKind::Down(MouseButton::Left), x, y)),
-                3 => drop(user.mouse(MouseEventKind::ScrollDown, x, y)),
-                _ => drop(user.press(&keys.choose(&mut rng).unwrap().to_string())),
-            }
-        }
-        user.terminal.backend_mut().resize(80, 24);
-        assert!(user.press("\u{1b}").contains("fieldguide"));
-    }
 }
 
 /// `UPDATE=1 cargo test keys` rewrites the page.

@@ -113,6 +113,13 @@ fn what_is_written_reads_back_the_same() {
 }
 
 #[test]
+fn escaped_apostrophes_count_only_inside_double_quotes() {
+    let text = format!(r#"{{a: "{}\\'", b: 'c\', d: e\'f}}"#, r"\'".repeat(300));
+    let expected = serde_json::json!({"a": "'".repeat(300) + r"\'", "b": r"c\", "d": r"e\'f"});
+    assert_eq!(read(&text).unwrap(), expected);
+}
+
+#[test]
 fn limits_are_named() {
     let deep = format!("a: {}{}", "[".repeat(300), "]".repeat(300));
     assert!(read(&deep).unwrap_err().cause.contains("256 levels"));

@@ -101,7 +101,10 @@ pub fn string(text: &str) -> String {
     // Dates and `22:22` are text to kubectl, but not to other YAML 1.1 readers.
     let like_a_time = text.trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit())
         && (text.contains(':') || text.matches('-').count() >= 2);
-    let misread = resolve(text) != Plain::Text || matches!(text, "<<" | "=") || like_a_time;
+    let misread = resolve(text) != Plain::Text
+        || matches!(text, "<<" | "=")
+        || like_a_time
+        || text.starts_with('\u{a0}');
     let plain = (!misread && !text.contains(is_unprintable))
         .then(|| serde_yaml::to_string(text).ok())
         .flatten()

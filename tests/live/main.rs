@@ -4,6 +4,7 @@
 //!     cargo test --test live -- --ignored
 #![cfg(unix)]
 
+mod clipboard;
 mod cluster;
 mod graph;
 mod previews;

@@ -5,10 +5,10 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
-/// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+use super::PATIENCE;
 
 pub struct Pty {
     child: Box<dyn Child + Send + Sync>,
@@ -58,6 +58,23 @@ impl Pty {
         self.terminal.screen()
     }
 
+    /// What the program last asked the terminal to copy.
+    pub fn clipboard(&self) -> Option<String> {
+        let written = String::from_utf8_lossy(&self.written);
+        let (_, request) = written.rsplit_once("\u{1b}]52;")?.1.split_once(';')?;
+        let (encoded, _) = request.split_once(['\u{1b}', '\u{7}'])?;
+        String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok()
+    }
+
+    /// Row by row.
+    pub fn cells(&self) -> Vec<Vec<vt100::Cell>> {
+        let (rows, columns) = self.screen().size();
+        let row = |row| {
+            (0..columns.get()).map(move |column| self.screen().cell(row, column).unwrap().clone())
+        };
+        (0..rows.get()).map(|it| row(it).collect()).collect()
+    }
+
     pub fn pid(&self) -> u32 {
         self.child.process_id().unwrap()
     }
@@ -95,14 +112,9 @@ impl Pty {
     /// Waits for the end of the program, and returns its exit status.
     pub fn end(&mut self) -> u32 {
         while self.receive(PATIENCE) {}
-        let deadline = Instant::now() + PATIENCE;
-        loop {
-            if let Some(status) = self.child.try_wait().unwrap() {
-                return status.exit_code();
-            }
-            assert!(Instant::now() < deadline, "still running:\n{}", self.screen().contents());
-            thread::sleep(Duration::from_millis(10));
-        }
+        let what = format!("the end after:\n{}", self.screen().contents());
+        super::eventually(&what, || self.child.try_wait().unwrap().is_some());
+        self.child.wait().unwrap().exit_code()
     }
 }
 

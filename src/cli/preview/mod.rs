@@ -55,7 +55,7 @@ pub struct Arguments {
     interactive: bool,
 }
 
-/// How objects are read and shown.
+// How objects are read and shown. clap would take a doc comment for the command's own.
 #[derive(clap::Args)]
 pub struct Reading {
     /// The type of objects that have no kind

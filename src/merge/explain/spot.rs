@@ -1,8 +1,9 @@
 //! Walks several versions of an object side by side.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use crate::fieldpath::Step;
@@ -40,11 +41,12 @@ pub struct Spot<'v> {
     pub sides: Sides<'v>,
     /// The keys that identify it, if it is an item of a keyed list.
     keys: &'v [String],
+    is_reordered: OnceCell<bool>,
 }
 
 impl<'v> Spot<'v> {
     pub fn root(node: Node<'v>, sides: Sides<'v>) -> Self {
-        Self { node: Some(node), sides, keys: &[] }
+        Self { node: Some(node), sides, keys: &[], is_reordered: OnceCell::new() }
     }
 
     /// The value to show: the new one, or else the one that went.
@@ -55,9 +57,9 @@ impl<'v> Spot<'v> {
     /// Whether it takes lines of its own. One that changes its shape is shown on one line.
     pub fn is_nested(&self) -> bool {
         let shown = [self.sides.before, self.sides.after].into_iter().flatten();
-        let nested: Vec<_> = shown.clone().filter(|it| write::is_nested(it)).collect();
-        let fits = |it: &Value| nested.iter().all(|other| other.is_array() == it.is_array());
-        !nested.is_empty()
+        let nested = || shown.clone().filter(|it| write::is_nested(it));
+        let fits = |it: &Value| nested().all(|other| other.is_array() == it.is_array());
+        nested().next().is_some()
             && shown.clone().all(|it| value::is_hollow(it) || write::is_nested(it) && fits(it))
     }
 
@@ -78,9 +80,11 @@ impl<'v> Spot<'v> {
         else {
             return false;
         };
-        let positions: HashMap<_, _> =
-            numbered(list, before).zip(0..).map(|((id, _), at)| (id, at)).collect();
-        !numbered(list, after).filter_map(|(id, _)| positions.get(&id)).is_sorted()
+        *self.is_reordered.get_or_init(|| {
+            let positions: HashMap<_, _> =
+                numbered(list, before).zip(0..).map(|((id, _), at)| (id, at)).collect();
+            !numbered(list, after).filter_map(|(id, _)| positions.get(&id)).is_sorted()
+        })
     }
 
     /// Every child that any of `before`, `after` and `stated` has, in the order in which to show them.
@@ -93,7 +97,7 @@ impl<'v> Spot<'v> {
         let keys = self.node.map_or(&[][..], Node::keys);
         let spot = |(step, sides): (Step, Sides<'v>)| {
             let node = self.node.and_then(|node| below(node, &step));
-            (step, Self { node, sides, keys })
+            (step, Self { node, sides, keys, is_reordered: OnceCell::new() })
         };
         children.into_iter().map(spot).collect()
     }
@@ -200,7 +204,7 @@ impl<'v> Spot<'v> {
 
 /// Each item with its identity, and the number of earlier items that have the same one.
 fn numbered<'v>(list: Node, value: &'v Value) -> impl Iterator<Item = ((Step, usize), &'v Value)> {
-    let mut counts: HashMap<Step, usize> = HashMap::default();
+    let mut counts: HashMap<Step, usize> = HashMap::with_capacity(value::items(value).len());
     identified(list, value).into_iter().map(move |(step, item)| {
         let count = counts.entry(step.clone()).or_default();
         *count += 1;

@@ -145,6 +145,10 @@ impl<'s> Builder<'s> {
 
     fn add_fields(&mut self, parent: usize) {
         let Member { element, field, .. } = *self.index.member(parent);
+        // Most paths end in a string or a number.
+        if element <= TypeId::DEDUCED {
+            return;
+        }
         let listed = self.listed.get(&element).cloned();
         let is_full = self.index.entries.len() > MAX_PATHS;
         if listed.as_ref().is_some_and(|members| members.is_empty() || is_full) {

@@ -1,7 +1,7 @@
 //! Search over kinds, types and field paths, by name and by meaning.
 //!
-//! Each word of a query is matched once against each distinct name, and looked up once among the
-//! words of descriptions. A path's score is then put together in one pass over the index.
+//! Each word of a query is matched once against each distinct name, and looked for once in the
+//! descriptions. A path's score is then put together in one pass over the index.
 
 mod builder;
 mod filter;

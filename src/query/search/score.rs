@@ -7,7 +7,7 @@ use super::word::{self, Match, Word};
 use crate::schema::Schema;
 
 /// Further words are ignored.
-const MAX_WORDS: usize = 12;
+const MAX_WORDS: usize = 16;
 /// What a path gains when the query spells out all of its last name.
 const WHOLE_NAME: i32 = 45;
 /// What each further word gains when words spell one name together, as in `container port`.
@@ -68,13 +68,20 @@ pub struct Query {
     text: String,
 }
 
-/// What a member makes of one word, whatever path leads to it.
-#[derive(Clone, Copy)]
+/// A quality for each word of the query. The processor compares all of them in one step.
+type Qualities = [u8; MAX_WORDS];
+
+fn best_of(left: &Qualities, right: &Qualities) -> Qualities {
+    std::array::from_fn(|word| left[word].max(right[word]))
+}
+
+/// What a member makes of the words, whatever path leads to it.
+#[derive(Default)]
 struct Own {
     /// By its name or its description.
-    here: u8,
+    here: Qualities,
     /// What it passes on to the paths below it.
-    as_ancestor: u8,
+    as_ancestor: Qualities,
 }
 
 impl Query {
@@ -94,30 +101,36 @@ impl Query {
     ) -> Vec<Scored> {
         let (words, is_path) = (self.terms.len(), self.text.contains(['.', '/']));
         let has_ancestors = words > 1 || self.is_filtered;
-        let own = |member| self.terms.iter().map(move |term| own(term, member, is_path));
-        let own: Vec<_> = index.members.iter().flat_map(own).collect();
-        // For each entry and word, the best match among the entry's own name and its ancestors'.
-        let mut reached = vec![0_u8; if has_ancestors { index.entries.len() * words } else { 0 }];
+        let own: Vec<_> = index.members.iter().map(|member| self.own(member, is_path)).collect();
+        let own_of = |entry: usize| &own[index.entries[entry].member as usize];
         let mut best: Vec<Option<Scored>> = vec![None; index.fields()];
-        let mut above = [0; MAX_WORDS];
-        for (entry, &Entry { parent, member, prior }) in index.entries.iter().enumerate() {
-            let own = &own[member as usize * words..][..words];
-            let (mut is_anchored, mut missing) = (self.is_filtered, 0);
-            for (word, own) in own.iter().enumerate() {
-                if has_ancestors {
-                    // A root is its own parent, and has reached nothing yet.
-                    let best = reached[parent as usize * words + word];
-                    reached[entry * words + word] = own.as_ancestor.max(best);
-                    above[word] = best.saturating_sub(ANCESTOR).max(best.min(1));
-                }
-                is_anchored |= own.here > 0 && own.here >= above[word];
-                missing += usize::from(own.here.max(above[word]) == 0);
-            }
-            if missing > spared || missing == words.max(1) || !is_anchored {
+        // A member's paths mostly differ in nothing that the query cares about.
+        let mut scores: Vec<Option<(Qualities, i32)>> = vec![None; index.members.len()];
+        // Each word's best match among the ancestors, which siblings share.
+        let (mut above, mut below) = (Qualities::default(), None);
+        for (entry, &Entry { member, prior, .. }) in index.entries.iter().enumerate() {
+            let here = &own[member as usize].here;
+            if *here == Qualities::default() && !self.is_filtered {
                 continue;
             }
-            let member = &index.members[member as usize];
-            let score = i32::from(prior) + self.score(index, member, own, &above, is_path);
+            if has_ancestors && below != index.parent(entry) {
+                below = index.parent(entry);
+                let ancestors = index.trail(entry).skip(1).map(|it| &own_of(it).as_ancestor);
+                let reached = ancestors.fold(Qualities::default(), |all, it| best_of(&all, it));
+                above = reached.map(|best| best.saturating_sub(ANCESTOR).max(best.min(1)));
+            }
+            let matched = best_of(here, &above).iter().map(|it| it.min(&1)).sum::<u8>().into();
+            let ends_here = |(here, above): (&u8, &u8)| here >= above.max(&1);
+            if words.saturating_sub(spared).max(words.min(1)) > matched
+                || !self.is_filtered && !here.iter().zip(&above).any(ends_here)
+            {
+                continue;
+            }
+            let (last, member) = (&mut scores[member as usize], &index.members[member as usize]);
+            let known = last.filter(|(ancestors, _)| *ancestors == above).map(|(_, score)| score);
+            let score = known.unwrap_or_else(|| self.score(index, member, here, &above, is_path));
+            *last = Some((above, score));
+            let score = score + i32::from(prior);
             let best = &mut best[member.field as usize];
             if best.is_none_or(|best| score > best.score) && is_wanted(entry) {
                 *best = Some(Scored { score, entry });
@@ -126,19 +139,33 @@ impl Query {
         best.into_iter().flatten().collect()
     }
 
+    fn own(&self, member: &Member, is_path: bool) -> Own {
+        let mut own = Own::default();
+        for (word, term) in self.terms.iter().enumerate() {
+            let quality = |name: u32| term.in_names[name as usize].quality;
+            let names_type = member.type_name.is_some_and(|it| quality(it) == word::EXACT);
+            let by_name = quality(member.name);
+            // Scattered letters fit some ancestor of almost any path.
+            let as_ancestor = if is_path || by_name >= word::SOLID { by_name } else { 0 };
+            own.here[word] = by_name.max(term.in_prose(member.field));
+            own.as_ancestor[word] = as_ancestor.max(if names_type { BY_TYPE } else { 0 });
+        }
+        own
+    }
+
     /// `above` has each word's best match among the ancestors.
     fn score(
         &self,
         index: &Index,
         member: &Member,
-        own: &[Own],
-        above: &[u8],
+        here: &Qualities,
+        above: &Qualities,
         is_path: bool,
     ) -> i32 {
         let (mut score, mut ends_here) = (0, false);
         // The letters of the last name that the query spells, and how many words spell them.
         let (mut letters, mut spelling) = (0_u64, 0);
-        for ((term, &Own { here, .. }), &above) in self.terms.iter().zip(own).zip(above) {
+        for ((term, &here), &above) in self.terms.iter().zip(here).zip(above) {
             let name = term.in_names[member.name as usize];
             ends_here = here > 0 && here >= above;
             if name.quality >= word::WHOLE_WORD
@@ -156,13 +183,4 @@ impl Query {
         score += if member.owner.is_none() && name.text == self.text { EXACT_TYPE } else { 0 };
         score + if is_path && ends_here { SAME_END } else { 0 }
     }
-}
-
-fn own(term: &Term, member: &Member, is_path: bool) -> Own {
-    let quality = |name: u32| term.in_names[name as usize].quality;
-    let by_type = member.type_name.filter(|&it| quality(it) == word::EXACT).map_or(0, |_| BY_TYPE);
-    let by_name = quality(member.name);
-    // Scattered letters fit some ancestor of almost any path.
-    let as_ancestor = if is_path || by_name >= word::SOLID { by_name } else { 0 };
-    Own { here: by_name.max(term.in_prose(member.field)), as_ancestor: as_ancestor.max(by_type) }
 }

@@ -50,22 +50,27 @@ fn run(start: usize, length: usize) -> u64 {
 
 impl Name {
     pub fn new(text: &str, aliases: Vec<String>) -> Self {
-        let letters: Vec<_> = text.chars().take(65).collect();
-        let starts_word = |&index: &usize| {
-            let (before, after) = (letters[index - 1], letters.get(index + 1));
+        let (mut letters, mut starts) = (text.chars().peekable(), 0);
+        let mut before = ' ';
+        for index in 0..u64::BITS as usize {
+            let Some(letter) = letters.next() else { break };
             // `hostIPC` has two words, and `CSIDriver` too.
-            !before.is_alphanumeric()
-                || letters[index].is_uppercase()
-                    && (!before.is_uppercase() || after.is_some_and(|it| it.is_lowercase()))
-        };
-        let lower = text.to_lowercase();
-        Self {
-            starts: (1..letters.len()).filter(starts_word).fold(1, |bits, index| bits | bit(index)),
-            alphabet: alphabet(&lower),
-            text: text.into(),
-            lower,
-            aliases,
+            let starts_word = !before.is_alphanumeric()
+                || letter.is_uppercase()
+                    && (!before.is_uppercase()
+                        || letters.peek().is_some_and(|it| it.is_lowercase()));
+            starts |= if starts_word { bit(index) } else { 0 };
+            before = letter;
         }
+        let lower = text.to_lowercase();
+        Self { starts, alphabet: alphabet(&lower), text: text.into(), lower, aliases }
+    }
+
+    /// The offsets at which a piece of text stands in it. `match_indices` takes longer to set up.
+    fn offsets(&self, piece: &str) -> impl Iterator<Item = usize> {
+        let (name, piece) = (self.lower.as_bytes(), piece.as_bytes());
+        (0..name.len())
+            .filter(move |&at| Some(&name[at]) == piece.first() && name[at..].starts_with(piece))
     }
 
     pub fn length(&self) -> u32 {
@@ -138,11 +143,24 @@ impl<'q> Word<'q> {
         }
     }
 
+    /// How many typing errors the word may have.
+    fn slips(&self) -> usize {
+        match self.text.len() {
+            0..4 => 0,
+            4..9 => 1,
+            _ => 2,
+        }
+    }
+
     pub fn matches(&self, name: &Name) -> Match {
+        let missing = (self.alphabet & !name.alphabet).count_ones();
+        let lacks_stem = self.stem_alphabet & !name.alphabet != 0;
+        if missing as usize > self.slips() && lacks_stem && name.aliases.is_empty() {
+            return Match::default();
+        }
         if name.lower == self.text || name.aliases.iter().any(|alias| alias == self.text) {
             return Match { quality: EXACT, letters: run(0, name.lower.len()) };
         }
-        let missing = (self.alphabet & !name.alphabet).count_ones();
         let literal = || self.substring(name).or_else(|| self.scattered(name));
         let inflected = self.inflected(name);
         let found =
@@ -151,7 +169,7 @@ impl<'q> Word<'q> {
     }
 
     fn substring(&self, name: &Name) -> Option<Match> {
-        let found = name.lower.match_indices(self.text).map(|(start, _)| {
+        let found = name.offsets(self.text).map(|start| {
             let end = start + self.text.len();
             let is_plural = name.lower[end..].starts_with('s') && name.is_boundary(end + 1);
             let quality = match (name.is_boundary(start), name.is_boundary(end) || is_plural) {
@@ -172,11 +190,7 @@ impl<'q> Word<'q> {
         if self.stem.len() == self.text.len() || self.stem_alphabet & !name.alphabet != 0 {
             return None;
         }
-        let mut starts = name
-            .lower
-            .match_indices(self.stem)
-            .map(|(start, _)| start)
-            .filter(|&it| name.is_boundary(it));
+        let mut starts = name.offsets(self.stem).filter(|&it| name.is_boundary(it));
         starts.find_map(|start| {
             let end =
                 (start + self.stem.len()..=name.lower.len()).find(|&end| name.is_boundary(end))?;
@@ -187,6 +201,10 @@ impl<'q> Word<'q> {
 
     /// The word's letters in order, with gaps: `ctnrport`, or the initials `tgps`.
     fn scattered(&self, name: &Name) -> Option<Match> {
+        let mut letters = name.lower.bytes();
+        if !self.text.bytes().all(|wanted| letters.any(|it| it == wanted)) {
+            return None;
+        }
         let (score, indices) = self.matcher.fuzzy_indices(&name.text, self.text)?;
         let letters = indices.into_iter().fold(0, |bits, index| bits | run(index, 1));
         let quality = match letters {
@@ -200,16 +218,16 @@ impl<'q> Word<'q> {
 
     /// The word against the name, or its first words, allowing a slip or two.
     fn mistyped(&self, name: &Name, missing: u32) -> Option<Match> {
-        let length = self.text.len();
-        let slips = match length {
-            0..4 => return None,
-            4..9 => 1,
-            _ => 2,
-        };
+        let (length, slips) = (self.text.len(), Some(self.slips()).filter(|&it| it > 0)?);
         let ends = (length - slips..=length + slips)
             .filter(|&end| missing as usize <= slips && name.is_boundary(end));
         let found = ends.filter_map(|end| {
-            let distance = strsim::osa_distance(self.text, name.lower.get(..end)?);
+            let start = name.lower.get(..end)?;
+            // A slip takes away one letter at most, and brings in one at most.
+            if (self.alphabet ^ alphabet(start)).count_ones() as usize > 2 * slips {
+                return None;
+            }
+            let distance = strsim::osa_distance(self.text, start);
             let base = if end == name.lower.len() { 76 } else { 60 };
             (1..=slips)
                 .contains(&distance)

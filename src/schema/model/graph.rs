@@ -98,17 +98,27 @@ impl Graph {
         Self { types, packed, is_as_packed: true, kinds, has_patch_rules, preferred_versions }
     }
 
-    pub fn add(&mut self, ty: Type) -> TypeId {
+    pub fn add(&mut self, ty: impl Into<Box<Type>>) -> TypeId {
         self.is_as_packed = false;
-        self.types.push(Box::new(ty).into());
+        self.types.push(ty.into().into());
         TypeId(self.types.len() as u32 - 1)
     }
 
-    fn ids(&self) -> impl ExactSizeIterator<Item = TypeId> + use<> {
+    /// The ids that `add` is going to give.
+    pub fn next_ids(&self) -> impl Iterator<Item = TypeId> + use<> {
+        (self.types.len() as u32..).map(TypeId)
+    }
+
+    pub fn into_types(self) -> impl Iterator<Item = (TypeId, Box<Type>)> {
+        self.types().for_each(drop);
+        self.ids().zip(self.types.into_iter().filter_map(OnceLock::into_inner))
+    }
+
+    fn ids(&self) -> impl Iterator<Item = TypeId> + use<> {
         (0..self.types.len() as u32).map(TypeId)
     }
 
-    pub fn types(&self) -> impl ExactSizeIterator<Item = (TypeId, &Type)> {
+    pub fn types(&self) -> impl Iterator<Item = (TypeId, &Type)> {
         self.ids().map(|id| (id, &self[id]))
     }
 
@@ -129,9 +139,9 @@ impl Graph {
     }
 
     /// Those of the fields of named types.
-    pub fn references(&self) -> Cow<'_, [Reference]> {
+    pub fn references(&self) -> Vec<Reference> {
         if self.is_as_packed {
-            return self.packed.references.as_slice().into();
+            return self.packed.references.clone();
         }
         let of = |(owner, _)| {
             let fields =
@@ -171,7 +181,7 @@ impl Serialize for Graph {
             bytes = postcard::to_extend(ty, bytes).map_err(serde::ser::Error::custom)?;
             starts.push([names.len() as u32, bytes.len() as u32]);
         }
-        let references = self.references().into();
+        let references = self.references();
         let types = PackedTypes { names: names.into(), bytes: bytes.into(), starts, references };
         (types, &self.kinds, self.has_patch_rules, &self.preferred_versions).serialize(serializer)
     }

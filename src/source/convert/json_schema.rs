@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{Builder, Flaw, entries, items, rules, strings, text};
+use super::{Builder, Flaw, entries, items, keyword, rules, strings, text};
 use crate::schema::model::{
     Field, List, Literal, Map, Mixed, OtherKeys, PatchStrategy, Scalar, Shape, Slot, Type, TypeId,
     Union,
@@ -31,11 +31,11 @@ pub struct Context {
 
 /// The name of the type that the schema only points to.
 pub fn reference(schema: &Value) -> Option<&str> {
-    let target = match schema["allOf"].as_array().map(Vec::as_slice) {
-        Some([only]) => only.get("$ref").or(schema.get("$ref")),
-        _ => schema.get("$ref"),
+    let target = match keyword(schema, "allOf").as_array().map(Vec::as_slice) {
+        Some([only]) if only.get("$ref").is_some() => only,
+        _ => schema,
     };
-    target?.as_str()?.rsplit('/').next()
+    keyword(target, "$ref").as_str()?.rsplit('/').next()
 }
 
 impl Builder {
@@ -53,7 +53,7 @@ impl Builder {
             _ => self.shape(schema, context)?,
         };
         let ty = Type {
-            description: text(&schema["description"]),
+            description: text(keyword(schema, "description")),
             rules: rules::read(schema),
             ..Type::unnamed(shape)
         };
@@ -72,12 +72,12 @@ impl Builder {
                 (self.inline(shape), None)
             }
         };
-        let default = schema.get("default").filter(|value| !value.is_null());
+        let default = Some(keyword(schema, "default")).filter(|value| !value.is_null());
         Ok(Slot {
             ty,
-            description: text(&schema["description"]),
+            description: text(keyword(schema, "description")),
             default: default.map(|value| Box::new(Literal(value.clone()))),
-            nullable: schema["nullable"] == true,
+            nullable: keyword(schema, "nullable") == true,
             atomic,
             patch: patch_strategy(schema)?.map(Box::new),
             rules: rules::read(schema),
@@ -88,9 +88,9 @@ impl Builder {
         if !schema.is_object() {
             return Err(Flaw::new("a schema must be a map, such as `type: string`"));
         }
-        context.preserving |= schema[rules::PRESERVE_UNKNOWN] == true;
+        context.preserving |= keyword(schema, rules::PRESERVE_UNKNOWN) == true;
         // OpenAPI 3.1 writes a nullable type as `[string, "null"]`.
-        let stated = match &schema["type"] {
+        let stated = match keyword(schema, "type") {
             Value::Array(types) => types.iter().find(|name| *name != "null"),
             stated => Some(stated),
         };
@@ -115,21 +115,21 @@ impl Builder {
     }
 
     fn list(&mut self, schema: &Value, context: Context) -> Result<List, Flaw> {
-        let item = match &schema["items"] {
-            Value::Null if schema["type"] == "array" => {
+        let item = match keyword(schema, "items") {
+            Value::Null if keyword(schema, "type") == "array" => {
                 return Err(Flaw::new("a list needs an `items` schema"));
             }
             Value::Null => Slot::of(TypeId::OPAQUE),
             item => (self.slot(item, context.preserving)).map_err(|flaw| flaw.under(&["items"]))?,
         };
-        let (atomic, keys) = match &schema[LIST_TYPE] {
+        let (atomic, keys) = match keyword(schema, LIST_TYPE) {
             Value::Null => match patch_strategy(schema)? {
                 Some(patch) if patch.merge => (false, patch.key.into_iter().collect()),
                 _ => (true, Vec::new()),
             },
             name if name == "atomic" => (true, Vec::new()),
             name if name == "set" => (false, Vec::new()),
-            name if name == "map" => match strings(&schema[MAP_KEYS]) {
+            name if name == "map" => match strings(keyword(schema, MAP_KEYS)) {
                 keys if keys.is_empty() => {
                     let cause = format!("a list of type map needs {MAP_KEYS}");
                     return Err(Flaw::at(LIST_TYPE, cause));
@@ -145,12 +145,13 @@ impl Builder {
     }
 
     fn map(&mut self, schema: &Value, context: Context) -> Result<Map, Flaw> {
-        let properties = &schema["properties"];
+        let properties = keyword(schema, "properties");
         if !properties.is_null() && !properties.is_object() {
             let cause = "`properties` must map each field's name to its schema";
             return Err(Flaw::at("properties", cause));
         }
-        let required: HashSet<_> = items(&schema["required"]).filter_map(Value::as_str).collect();
+        let required: HashSet<_> =
+            items(keyword(schema, "required")).filter_map(Value::as_str).collect();
         let mut fields = Vec::new();
         for (name, property) in entries(properties) {
             let slot = self.slot(property, context.preserving);
@@ -160,11 +161,11 @@ impl Builder {
                 slot: slot.map_err(|flaw| flaw.under(&["properties", name]))?,
             });
         }
-        if context.resource || schema[rules::EMBEDDED] == true {
+        if context.resource || keyword(schema, rules::EMBEDDED) == true {
             self.add_object_fields(&mut fields, !context.resource);
         }
         fields.sort_by(|left, right| left.name.cmp(&right.name));
-        let other_keys = match &schema["additionalProperties"] {
+        let other_keys = match keyword(schema, "additionalProperties") {
             Value::Null if context.preserving || fields.is_empty() => OtherKeys::Tolerated,
             Value::Null | Value::Bool(false) => OtherKeys::Rejected,
             value => OtherKeys::Declared(
@@ -181,7 +182,7 @@ impl Builder {
             fields,
             other_keys,
             atomic: atomic_map(schema)?.unwrap_or(false),
-            unions: items(&schema["x-kubernetes-unions"]).map(union).collect(),
+            unions: items(keyword(schema, "x-kubernetes-unions")).map(union).collect(),
         })
     }
 
@@ -207,7 +208,7 @@ impl Builder {
 }
 
 fn atomic_map(schema: &Value) -> Result<Option<bool>, Flaw> {
-    match &schema[MAP_TYPE] {
+    match keyword(schema, MAP_TYPE) {
         Value::Null => Ok(None),
         name if name == "atomic" || name == "granular" => Ok(Some(name == "atomic")),
         name => {
@@ -218,10 +219,11 @@ fn atomic_map(schema: &Value) -> Result<Option<bool>, Flaw> {
 }
 
 fn patch_strategy(schema: &Value) -> Result<Option<PatchStrategy>, Flaw> {
-    let Some(stated) = schema[PATCH_STRATEGY].as_str() else {
+    let Some(stated) = keyword(schema, PATCH_STRATEGY).as_str() else {
         return Ok(None);
     };
-    let mut patch = PatchStrategy { key: text(&schema[MERGE_KEY]), ..PatchStrategy::default() };
+    let mut patch =
+        PatchStrategy { key: text(keyword(schema, MERGE_KEY)), ..PatchStrategy::default() };
     for word in stated.split([',', '|']) {
         match word {
             "merge" => patch.merge = true,

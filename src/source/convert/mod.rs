@@ -46,8 +46,7 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(graph: Graph) -> Self {
-        let named = |(id, ty): (TypeId, &Type)| Some((ty.name.clone()?, id));
-        let names = graph.types().filter_map(named).collect();
+        let names = graph.names().map(|(id, name)| (name.into(), id)).collect();
         Self { graph, names }
     }
 
@@ -80,6 +79,11 @@ impl Builder {
             shape => self.graph.add(Type::unnamed(shape)),
         }
     }
+}
+
+/// A schema object has a few keys and is asked for a dozen. Scanning beats hashing each of those.
+fn keyword<'v>(schema: &'v Value, key: &str) -> &'v Value {
+    entries(schema).find(|(name, _)| *name == key).map_or(&Value::Null, |(_, value)| value)
 }
 
 fn text(value: &Value) -> Option<String> {

@@ -69,7 +69,7 @@ impl App {
         self.screens.truncate((self.screens.len() - 1).max(1));
     }
 
-    fn top(&self) -> &dyn Screen {
+    pub(super) fn top(&self) -> &dyn Screen {
         &*self.screens[self.screens.len() - 1]
     }
 

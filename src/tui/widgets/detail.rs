@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 
 use super::{Pager, Wrapped};
 use crate::query::describe::Facts;
-use crate::query::used_by::UsedBy;
+use crate::query::used_by::uses;
 use crate::report::text::{Line, span};
 use crate::report::{detail, theme};
 use crate::schema::{Place, Schema};
@@ -36,7 +36,7 @@ impl Detail {
         }
         let facts = Facts::at(schema, self.shown.insert(place.clone()).clone());
         let lines = self.lines.at(super::inside(pane).width, |width| {
-            detail::detail(&facts, &UsedBy::new(schema).of(facts.node), width)
+            detail::detail(&facts, &uses(schema, facts.node), width)
         });
         let mut title = Line::from(span(facts.name(), theme::STRONG));
         title.extend(facts.field.map(|_| span(format!("  {}", facts.node.label()), theme::TYPE)));

@@ -7,6 +7,7 @@ mod wrapped;
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Margin, Rect, Spacing};
+use ratatui::symbols::line;
 use ratatui::symbols::merge::MergeStrategy;
 use ratatui::widgets::{Block, Clear, Paragraph};
 
@@ -38,10 +39,25 @@ pub fn list_and_detail(area: Rect, share: u16) -> [Rect; 2] {
 
 /// Draws the borders of panes. Titles come after all of them, since borders are shared.
 pub fn borders(frame: &mut Frame, panes: &[Rect]) {
-    for &pane in panes {
-        let block =
-            Block::bordered().border_style(theme::FAINT).merge_borders(MergeStrategy::Exact);
-        frame.render_widget(block, pane);
+    // A `Block` would visit every cell inside too, which is a tenth of a frame's time.
+    let (area, buffer) = (frame.area(), frame.buffer_mut());
+    let panes = || panes.iter().map(|it| it.intersection(area)).filter(|it| !it.is_empty());
+    let ends = |it: Rect| ([it.left(), it.right() - 1], [it.top(), it.bottom() - 1]);
+    for ([left, right], [top, bottom]) in panes().map(ends) {
+        let rows = (left + 1..right)
+            .flat_map(|x| [(x, top, line::HORIZONTAL), (x, bottom, line::HORIZONTAL)]);
+        let columns =
+            (top + 1..bottom).flat_map(|y| [(left, y, line::VERTICAL), (right, y, line::VERTICAL)]);
+        for (x, y, sign) in rows.chain(columns) {
+            buffer[(x, y)].set_symbol(sign).set_style(theme::FAINT);
+        }
+    }
+    for ([left, right], [top, bottom]) in panes().map(ends) {
+        let corners = [(left, top), (right, top), (left, bottom), (right, bottom)];
+        let signs = [line::TOP_LEFT, line::TOP_RIGHT, line::BOTTOM_LEFT, line::BOTTOM_RIGHT];
+        for (corner, sign) in corners.into_iter().zip(signs) {
+            buffer[corner].merge_symbol(sign, MergeStrategy::Exact).set_style(theme::FAINT);
+        }
     }
 }
 
@@ -83,9 +99,21 @@ pub fn scrollbar(frame: &mut Frame, pane: Rect, first: usize, total: usize) {
 }
 
 pub fn lines(frame: &mut Frame, area: Rect, lines: impl IntoIterator<Item = Line>) {
-    let clipped =
-        lines.into_iter().take(area.height.into()).map(|line| text::clip(line, area.width.into()));
-    frame.render_widget(Paragraph::new(clipped.collect::<Vec<_>>()), area);
+    let (area, buffer) = (area.intersection(frame.area()), frame.buffer_mut());
+    for (y, line) in (area.top()..area.bottom()).zip(lines) {
+        let mut x = area.x;
+        for span in text::clip(line, area.width.into()) {
+            // Finding graphemes would be a third of a frame's time, and ASCII has one a byte.
+            if !span.content.is_ascii() {
+                (x, _) = buffer.set_span(x, y, &span, area.right() - x);
+                continue;
+            }
+            for (byte, column) in span.content.bytes().zip(x..area.right()) {
+                buffer[(column, y)].set_char(byte.into()).set_style(span.style);
+                x = column + 1;
+            }
+        }
+    }
 }
 
 /// Clears and frames a box of at most this size in the middle of the area.

@@ -66,7 +66,7 @@ fn groups(schema: &Schema, view: View) -> Vec<Group> {
         }
     }
     let group = |((.., name), mut roots): ((_, _, &str), Vec<TypeId>)| {
-        roots.sort_by_key(|&ty| {
+        roots.sort_by_cached_key(|&ty| {
             (view == View::Kinds && schema.stored_kind(ty).is_none(), schema.root_name(ty))
         });
         Group { name: name.into(), roots }

@@ -1,22 +1,15 @@
 //! The real binary on a pseudo-terminal.
 #![cfg(unix)]
 
+mod looks;
+#[path = "../support/mod.rs"]
 mod support;
 
 use std::process::Command;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use support::pty::Pty;
 
 const SMALL: (u16, u16) = (80, 24);
-const ESC: &str = "\u{1b}";
-
-/// What the program last asked the terminal to copy.
-fn clipboard(pty: &Pty) -> Option<String> {
-    let written = String::from_utf8_lossy(&pty.written).into_owned();
-    let encoded = written.rsplit_once("\u{1b}]52;c;")?.1.split_once(ESC)?.0;
-    String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok()
-}
 
 fn assert_restored(pty: &Pty) {
     let screen = pty.screen();
@@ -30,9 +23,9 @@ fn open_search_copy_merge_quit() {
     let mut pty = Pty::fieldguide("", SMALL, &[("SSH_TTY", "/dev/pts/0")]);
     pty.wait_for("ConfigMap").press("/deploy strategy").wait_for("Deployment.spec.strategy");
     pty.press("\r").wait_for("› spec › strategy").press("y").wait_for("OSC 52");
-    assert_eq!(clipboard(&pty).unwrap(), support::run("snippet deploy.spec.strategy").out);
+    assert_eq!(pty.clipboard().unwrap(), support::run("snippet deploy.spec.strategy").out);
     pty.press("Yj\r")
-        .wait_until("the path", |pty| clipboard(pty).unwrap() == "Deployment.spec.strategy");
+        .wait_until("the path", |pty| pty.clipboard().unwrap() == "Deployment.spec.strategy");
     pty.press("m").wait_for("An injected sidecar").press("\r").wait_for("owned by autoscaler");
     pty.press("f").wait_for("taken from autoscaler").press("\r").wait_for("› spec › replicas");
     assert_eq!(pty.press("q").end(), 0);
@@ -51,7 +44,7 @@ fn where_nothing_can_copy_the_snippet_is_shown_and_the_mouse_let_go() {
     pty.wait_for("nodeName").press("y").wait_for("select the text by hand");
     assert!(pty.screen().contents().contains("\nspec:"), "{}", pty.screen().contents());
     assert_eq!(pty.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
-    assert_eq!(clipboard(&pty), None);
+    assert_eq!(pty.clipboard(), None);
 }
 
 #[test]
@@ -74,16 +67,49 @@ fn the_terminal_is_restored_after_ctrl_c_and_signals() {
     }
 }
 
+/// The test program starts itself on a terminal. There its filter is fieldguide's PATH too.
 #[test]
-fn no_color_keeps_the_selection_visible() {
-    let mut pty = Pty::fieldguide("", SMALL, &[("NO_COLOR", "1")]);
+fn a_panic_behind_the_tree_of_a_limitrange_restores_the_terminal() {
+    if let Some(trigger) = std::env::var_os("PANIC_WHEN") {
+        std::thread::spawn(move || {
+            support::eventually("the trigger", || std::fs::exists(&trigger).unwrap());
+            panic!("on purpose");
+        });
+        let _ = fieldguide::run();
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let trigger = folder.path().join("now");
+    let environment = [("PANIC_WHEN", trigger.to_str().unwrap()), ("RUST_TEST_NOCAPTURE", "1")];
+    let program = std::env::current_exe().unwrap();
+    let mut pty = Pty::start(&format!("'{}' limitrange", program.display()), SMALL, &environment);
     pty.wait_for("? help");
-    let cells = (0..24).flat_map(|row| (0..80).map(move |column| (row, column)));
-    assert!(
-        cells.into_iter().all(|(row, column)| pty.screen().cell(row, column).unwrap().fgcolor()
-            == vt100::Color::Default)
-    );
-    assert!(pty.screen().cell(2, 5).unwrap().inverse());
+    std::fs::write(&trigger, "").unwrap();
+    assert_eq!(pty.end(), 101);
+    assert_restored(&pty);
+    assert!(pty.screen().contents().contains("on purpose"));
+}
+
+#[test]
+fn ctrl_z_gives_the_shell_back_and_fg_the_screen_even_in_a_pipeline() {
+    let mut pty = Pty::start("bash --norc --noprofile -i", (120, 24), &[("HISTFILE", "")]);
+    pty.press(&format!("'{}' pod.spec | cat\n", support::BINARY)).wait_for("? help");
+    pty.press("\u{1a}").wait_for("Stopped");
+    assert!(!pty.screen().alternate_screen());
+    assert_eq!(pty.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+    pty.press("echo $((6 * 7))\n").wait_for("42");
+    pty.press("fg\n").wait_for("? help").press("l").wait_for("activeDeadlineSeconds");
+    pty.press("q").wait_for("kind: Pod");
+}
+
+#[test]
+fn an_editor_gets_the_terminal_as_the_shell_left_it() {
+    let editor = "sh -c 'echo the editor; read line'";
+    let mut pty = Pty::fieldguide("", SMALL, &[("EDITOR", editor)]);
+    pty.wait_for("ConfigMap").press("m\r").wait_for("conflict").press("e").wait_for("the editor");
+    assert_restored(&pty);
+    assert_eq!(pty.press("\n").wait_for("owned by autoscaler").press("q").end(), 0);
+    assert_restored(&pty);
 }
 
 #[test]
@@ -99,7 +125,7 @@ fn files_that_change_on_disk_refresh_the_preview() {
     std::fs::write(&draft, manifest("second")).unwrap();
     std::fs::rename(&draft, &file).unwrap();
     pty.wait_for("k: second").press("Y\r").wait_for("Copied");
-    let words = shlex::split(&clipboard(&pty).unwrap()).unwrap();
+    let words = shlex::split(&pty.clipboard().unwrap()).unwrap();
     assert_eq!(
         words,
         ["kubectl", "apply", "--server-side", "--namespace=default", "-f", file.to_str().unwrap()]
