@@ -322,6 +322,17 @@ fn each_command_is_described_alike_in_the_list_and_in_its_own_help() {
 }
 
 #[test]
+fn each_command_has_a_man_page_with_its_flags() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(run(&format!("man --into '{}'", folder.path().display())).status, 0);
+    let page = std::fs::read_to_string(folder.path().join("fieldguide-preview.1")).unwrap();
+    assert!(
+        page.contains(r"\-\-force\-conflicts")
+            && run("man").out.contains(r"fieldguide\-preview(1)")
+    );
+}
+
+#[test]
 fn compare_shows_real_changes_only() {
     let rows = |arguments: &str| {
         run(&format!("compare {arguments} -o json")).json().as_array().unwrap().clone()

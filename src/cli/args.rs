@@ -95,7 +95,7 @@ pub enum Command {
     /// Print a script that completes commands and field paths: source <(fieldguide completions bash)
     Completions(shell_files::Completions),
     /// Print the man page
-    Man,
+    Man(shell_files::Man),
     #[command(hide = true, name = crate::clipboard::HOLDER_COMMAND)]
     HoldClipboard,
 }

@@ -89,7 +89,7 @@ fn answer(Arguments { path, command, common }: Arguments) -> Result<Answer, Fail
     match &command {
         Some(Command::HoldClipboard) => return Ok(clipboard::hold().map(|()| Answer::Yes)?),
         Some(Command::Completions(arguments)) => return shell_files::completions(arguments),
-        Some(Command::Man) => return shell_files::man(),
+        Some(Command::Man(arguments)) => return shell_files::man(arguments),
         Some(_) if path.is_some() => {
             return Err(Failure::usage("give a PATH or a command, not both"));
         }
@@ -128,7 +128,7 @@ fn answer(Arguments { path, command, common }: Arguments) -> Result<Answer, Fail
         None if manifest.is_some() => {
             validate::run(&mut context, &validate::Arguments { files: Vec::from_iter(manifest) })
         }
-        Some(Command::HoldClipboard | Command::Completions(_) | Command::Man) | None => {
+        Some(Command::HoldClipboard | Command::Completions(_) | Command::Man(_)) | None => {
             explain_instead(&mut context, path)
         }
     };

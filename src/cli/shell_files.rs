@@ -1,7 +1,8 @@
 //! `fieldguide completions` and `fieldguide man`.
 
 use std::ffi::OsStr;
-use std::io;
+use std::path::PathBuf;
+use std::{fs, io};
 
 use clap::CommandFactory;
 use clap_complete::env::Shells;
@@ -19,6 +20,13 @@ const VARIABLE: &str = "FIELDGUIDE_COMPLETE";
 pub struct Completions {
     #[arg(value_parser = ["bash", "elvish", "fish", "powershell", "zsh"])]
     shell: String,
+}
+
+#[derive(clap::Args)]
+pub struct Man {
+    /// Write it into this folder instead, with a page for each command
+    #[arg(long, value_name = "DIR")]
+    into: Option<PathBuf>,
 }
 
 /// If a shell is asking for completions, answers it and ends the process.
@@ -40,8 +48,14 @@ pub fn completions(arguments: &Completions) -> Result<Answer, Failure> {
     Ok(Answer::Yes)
 }
 
-pub fn man() -> Result<Answer, Failure> {
-    clap_mangen::Man::new(Arguments::command()).render(&mut io::stdout())?;
+pub fn man(arguments: &Man) -> Result<Answer, Failure> {
+    let command = Arguments::command();
+    match &arguments.into {
+        None => clap_mangen::Man::new(command).render(&mut io::stdout())?,
+        Some(folder) => fs::create_dir_all(folder)
+            .and_then(|()| clap_mangen::generate_to(command, folder))
+            .map_err(|error| Failure::usage(format!("{}: {error}", folder.display())))?,
+    }
     Ok(Answer::Yes)
 }
 

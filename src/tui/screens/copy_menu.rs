@@ -37,21 +37,15 @@ impl Screen for CopyMenu {
     }
 
     fn act(&mut self, action: Action) -> Effect {
-        let count = self.clips.len();
-        let clip = |index: usize| self.clips.get(index).cloned();
-        let copy = |index| clip(index).map_or(Effect::Leave, |clip| Effect::Run(Job::Copy(clip)));
-        match action {
-            Action::Do(Command::Choose) => return copy(self.cursor.selected),
-            Action::Click(at) => return self.cursor.row_at(at, count).map_or(Effect::Leave, copy),
-            Action::Do(Command::ShowText) => {
-                return clip(self.cursor.selected).map_or(Effect::Leave, Effect::ShowText);
-            }
-            Action::Do(Command::Leave) => return Effect::Leave,
-            Action::Do(Command::Move(motion)) => self.cursor.go(motion, count),
-            Action::Wheel(_, lines) => self.cursor.shift(lines.signum(), count),
-            _ => {}
+        if let Action::Do(Command::ShowText) = action {
+            return self
+                .clips
+                .get(self.cursor.selected)
+                .cloned()
+                .map_or(Effect::Leave, Effect::ShowText);
         }
-        Effect::None
+        let copy = |index: usize| Effect::Run(Job::Copy(self.clips[index].clone()));
+        self.cursor.act_as_menu(&action, self.clips.len(), copy)
     }
 
     fn draw(&mut self, frame: &mut Frame, area: Rect) {

@@ -17,11 +17,6 @@ impl Menu {
     pub fn new(choices: Choices) -> Self {
         Self { choices, cursor: Cursor::default() }
     }
-
-    fn choose(&self, index: Option<usize>) -> Effect {
-        let chosen = index.and_then(|index| self.choices.options.get(index));
-        chosen.map_or(Effect::Leave, |(_, action)| Effect::Answer(action.clone()))
-    }
 }
 
 impl Screen for Menu {
@@ -38,16 +33,9 @@ impl Screen for Menu {
     }
 
     fn act(&mut self, action: Action) -> Effect {
-        let count = self.choices.options.len();
-        match action {
-            Action::Do(Command::Choose) => return self.choose(Some(self.cursor.selected)),
-            Action::Click(at) => return self.choose(self.cursor.row_at(at, count)),
-            Action::Do(Command::Leave) => return Effect::Leave,
-            Action::Do(Command::Move(motion)) => self.cursor.go(motion, count),
-            Action::Wheel(_, lines) => self.cursor.shift(lines.signum(), count),
-            _ => {}
-        }
-        Effect::None
+        let options = &self.choices.options;
+        self.cursor
+            .act_as_menu(&action, options.len(), |index| Effect::Answer(options[index].1.clone()))
     }
 
     fn draw(&mut self, frame: &mut Frame, area: Rect) {

@@ -8,7 +8,7 @@ use ratatui::layout::{Margin, Position, Rect};
 
 use crate::report::text::Line;
 use crate::report::theme;
-use crate::tui::action::Motion;
+use crate::tui::action::{Action, Command, Effect, Motion};
 
 /// Rows that stay in view around the selection.
 const CONTEXT: usize = 2;
@@ -45,6 +45,24 @@ impl Cursor {
 
     pub fn go(&mut self, motion: Motion, count: usize) {
         self.shift(motion.lines(self.area.height), count);
+    }
+
+    /// Obeys the keys and the mouse as a menu does. Choosing a row ends that with its effect.
+    pub fn act_as_menu(
+        &mut self,
+        action: &Action,
+        count: usize,
+        choose: impl Fn(usize) -> Effect,
+    ) -> Effect {
+        match *action {
+            Action::Do(Command::Choose) if self.selected < count => return choose(self.selected),
+            Action::Click(at) => return self.row_at(at, count).map_or(Effect::Leave, choose),
+            Action::Do(Command::Leave | Command::Choose) => return Effect::Leave,
+            Action::Do(Command::Move(motion)) => self.go(motion, count),
+            Action::Wheel(_, lines) => self.shift(lines.signum(), count),
+            _ => {}
+        }
+        Effect::None
     }
 
     /// Selects a row that was jumped to. If it is out of view, it will come in mid-pane.
