@@ -89,13 +89,16 @@ fn show(schema: &Schema, found: Found) {
     }
 }
 
-/// A path that resolves is printed as a path. Any path is a query too.
+/// A path that resolves is printed as a path.
 pub fn path(text: &str) {
     if let Ok(found) = SCHEMA.find(text, None) {
         let again = SCHEMA.find(&SCHEMA.path(&found.place), None);
         assert!(!matches!(again, Err(LookupError::Syntax { .. } | LookupError::NoRoot { .. })));
         show(&SCHEMA, found);
     }
+}
+
+pub fn search(text: &str) {
     for hit in INDEX.search(&SCHEMA, text, None, 3).unwrap_or_default() {
         assert_harmless(&[field::hit(&SCHEMA, &hit, 30)]);
         hit.why(&SCHEMA);
@@ -131,11 +134,12 @@ pub fn patch(text: &str) {
 
 #[test]
 fn the_seeds_and_all_that_the_fuzzer_has_found_pass() {
-    let targets: [(_, fn(&str)); 6] = [
+    let targets: [(_, fn(&str)); 7] = [
         ("yaml", yaml),
         ("go", go),
         ("schema", schema),
         ("path", path),
+        ("search", search),
         ("fields_v1", fields_v1),
         ("patch", patch),
     ];

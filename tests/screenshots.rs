@@ -1,9 +1,13 @@
 //! Redraws the pictures in `screenshots/` from the real program. It needs `rsvg-convert` and the
-//! font DejaVu Sans Mono (on Debian: librsvg2-bin and fonts-dejavu-core).
+//! font DejaVu Sans Mono (on Debian: librsvg2-bin and fonts-dejavu-core), and a kube-apiserver.
 //!
+//!     export K8S_BIN=$(.ci/install-server)
 //!     cargo test --test screenshots -- --ignored
 #![cfg(unix)]
 
+#[expect(dead_code, reason = "the pictures need only part of it")]
+#[path = "live/server.rs"]
+mod server;
 mod support;
 
 use std::fmt::Write;
@@ -14,10 +18,24 @@ use vt100::Color;
 
 const CELL: (u16, u16) = (9, 18);
 const MARGIN: u16 = 12;
-const BACKGROUND: &str = "#16181d";
-const FOREGROUND: &str = "#d8dce4";
-const PALETTE: [&str; 8] =
-    ["#3b4048", "#f0717b", "#98c96f", "#e8c170", "#6cb2f5", "#cf8ae8", "#5cc5cf", FOREGROUND];
+
+struct Theme {
+    background: &'static str,
+    foreground: &'static str,
+    /// Red, green, yellow, blue, magenta and cyan.
+    colours: [&'static str; 6],
+}
+
+const DARK: Theme = Theme {
+    background: "#16181d",
+    foreground: "#d8dce4",
+    colours: ["#f0717b", "#98c96f", "#e8c170", "#6cb2f5", "#cf8ae8", "#5cc5cf"],
+};
+const LIGHT: Theme = Theme {
+    background: "#ffffff",
+    foreground: "#000000",
+    colours: ["#990000", "#00a600", "#999900", "#0000b2", "#b200b2", "#00a6b2"],
+};
 
 const PORTS: &str = "pod.spec.containers.ports";
 
@@ -43,6 +61,12 @@ const SHOTS: &[Shot] = &[
     ("manifest", (130, 24), "tests/data/reports/field-at-wrong-level/pod.yaml", "", "1 problem"),
     ("compare", (130, 24), "pod", "cj\r", "added"),
     ("help", (80, 24), "", "?", "The tree"),
+    ("light", (80, 24), PORTS, "l", "containerPort*"),
+    ("ascii", (80, 24), "--ascii", "M\r", "owned by autoscaler"),
+    ("used-by", (80, 24), "Toleration", "u", "is used by"),
+    ("value", (80, 24), "deploy.spec.replicas", "=many\r", "expected integer"),
+    ("by-hand", (80, 24), PORTS, "Ys", "Select by hand"),
+    ("warnings", (80, 24), "--schema tests/data", "!", "While loading"),
 ];
 
 #[test]
@@ -50,30 +74,49 @@ const SHOTS: &[Shot] = &[
 fn redraw() {
     for &(name, size, arguments, keys, text) in SHOTS {
         let mut pty = Pty::fieldguide(arguments, size, &[]);
-        pty.wait_for("fieldguide").press(keys).wait_for(text).settle();
-        let file = support::in_project(&format!("screenshots/{name}.png"));
-        let ran = support::finish(
-            Command::new("rsvg-convert").arg("--output").arg(file),
-            &svg(pty.screen()),
-        );
-        assert_eq!(ran.status, 0, "{}", ran.err);
+        save(name, pty.wait_for("Kubernetes").press(keys).wait_for(text));
     }
+
+    let server = server::Server::start("");
+    for name in ["cart", "checkout", "web"] {
+        assert_eq!(
+            server.kubectl(&format!("create service clusterip {name} --tcp 80"), "").status,
+            0
+        );
+    }
+    let cache = tempfile::tempdir().unwrap();
+    let arguments = format!("--kubeconfig '{}' svc", server.kubeconfig().display());
+    let mut pty = Pty::fieldguide(
+        &arguments,
+        (80, 24),
+        &[("XDG_CACHE_HOME", cache.path().to_str().unwrap())],
+    );
+    save("picker", pty.wait_for("? help").press("o").wait_for("checkout"));
+    save("server", pty.press("\r").wait_for("Result").press("S").wait_for("The server agrees"));
 }
 
-fn svg(screen: &vt100::Screen) -> String {
+fn save(name: &str, pty: &mut Pty) {
+    pty.settle();
+    let svg = svg(pty.screen(), if name == "light" { &LIGHT } else { &DARK });
+    let file = support::in_project(&format!("screenshots/{name}.png"));
+    let ran = support::finish(Command::new("rsvg-convert").arg("--output").arg(file), &svg);
+    assert_eq!(ran.status, 0, "{}", ran.err);
+}
+
+fn svg(screen: &vt100::Screen, Theme { background, foreground, colours }: &Theme) -> String {
     let (rows, columns) = (screen.size().0.get(), screen.size().1.get());
     let (width, height) = (columns * CELL.0 + 2 * MARGIN, rows * CELL.1 + 2 * MARGIN);
     let mut svg = format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"
         font-family="DejaVu Sans Mono" font-size="15">
-        <rect width="100%" height="100%" rx="8" fill="{BACKGROUND}"/>"#
+        <rect width="100%" height="100%" rx="8" fill="{background}"/>"#
     );
     for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
         let cell = screen.cell(row, column).unwrap();
         let (x, y) = (MARGIN + column * CELL.0, MARGIN + row * CELL.1);
         let mut ink = match cell.fgcolor() {
-            Color::Idx(index) => PALETTE[usize::from(index) % PALETTE.len()],
-            _ => FOREGROUND,
+            Color::Idx(index) => colours[usize::from(index) - 1],
+            _ => foreground,
         };
         if cell.inverse() {
             write!(
@@ -82,7 +125,7 @@ fn svg(screen: &vt100::Screen) -> String {
                 CELL.0, CELL.1
             )
             .unwrap();
-            ink = BACKGROUND;
+            ink = background;
         }
         let weight = if cell.bold() { "bold" } else { "normal" };
         let opacity = if cell.dim() { 0.55 } else { 1.0 };

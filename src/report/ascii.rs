@@ -1,22 +1,25 @@
-//! Stand-ins for a terminal that shows only ASCII. Each takes one column, like what it stands for.
+//! Stand-ins for a terminal that shows only ASCII.
 
-/// For our own signs and borders, and for the punctuation of descriptions.
-pub fn stand_in(sign: char) -> Option<char> {
+/// For our own signs and borders, and for the punctuation of descriptions. Those for borders and
+/// for `…` take one column, because they are put in after the layout.
+pub fn stand_in(sign: char) -> Option<&'static str> {
     Some(match sign {
-        '─' | '‐'..='―' => '-',
-        '│' => '|',
-        '┃' | '≠' => '#',
-        '┌'..='╋' => '+',
-        '▸' | '›' | '→' | '↳' => '>',
-        '←' => '<',
-        '▾' => 'v',
-        '↻' => '@',
-        '•' | '●' => '*',
-        '…' => '~',
-        '⋯' => ':',
-        '✗' => 'X',
-        '‘' | '’' => '\'',
-        '“' | '”' => '"',
+        '─' | '‐'..='―' => "-",
+        '│' => "|",
+        '┃' => "#",
+        '≠' => "!=",
+        '┌'..='╋' => "+",
+        '▸' | '›' => ">",
+        '→' | '↳' => "->",
+        '←' => "<-",
+        '▾' => "v",
+        '↻' => "@",
+        '•' | '●' => "*",
+        '…' => "~",
+        '⋯' => "...",
+        '✗' => "X",
+        '‘' | '’' => "'",
+        '“' | '”' => "\"",
         _ => return None,
     })
 }

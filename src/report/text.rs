@@ -33,8 +33,9 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if !tty::is_ascii() || text.is_ascii() {
         return text;
     }
-    let spell = |c: char| match ascii::stand_in(c).or(c.is_ascii().then_some(c)) {
-        Some(sign) => sign.to_string(),
+    let spell = |c: char| match ascii::stand_in(c) {
+        Some(sign) => sign.to_owned(),
+        None if c.is_ascii() => c.into(),
         None => c.escape_unicode().to_string(),
     };
     text.chars().map(spell).collect()

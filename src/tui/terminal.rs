@@ -105,7 +105,7 @@ impl Terminal {
             // Text is ASCII already. Borders come from ratatui.
             for cell in frame.buffer_mut().content.iter_mut().filter(|_| tty::is_ascii()) {
                 if let Some(sign) = cell.symbol().chars().next().and_then(ascii::stand_in) {
-                    cell.set_char(sign);
+                    cell.set_symbol(sign);
                 }
             }
         });

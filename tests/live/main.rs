@@ -1,5 +1,7 @@
-//! Holds fieldguide against a real kube-apiserver, which each test starts for itself.
+//! Holds fieldguide against a real kube-apiserver, sshd, tmux or X server, which each test starts
+//! for itself.
 //!
+//!     .ci/install-desktop
 //!     export K8S_BIN=$(.ci/install-server)
 //!     cargo test --test live -- --ignored
 #![cfg(unix)]
