@@ -20,9 +20,12 @@ mod value;
 
 use std::panic;
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The exit status that Rust gives a panic.
 const PANICKED: i32 = 101;
+
+static IS_INTERACTIVE: AtomicBool = AtomicBool::new(false);
 
 /// Runs fieldguide with the process's arguments and standard streams, and returns its exit status:
 /// 0 when done, 1 when the answer is no, and 2 for bad usage or input that cannot be read.
@@ -30,20 +33,25 @@ pub fn run() -> ExitCode {
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         if !value::is_parser_panic(panic) {
-            let had_screen = tui::restore_terminal();
+            tui::restore_terminal();
             report(panic);
-            // After a panic on another thread, the loop would go on drawing over the shell.
-            if had_screen {
+            // After a panic on another thread, the loop would wait for it, or draw over the shell.
+            if IS_INTERACTIVE.load(Ordering::SeqCst) {
                 std::process::exit(PANICKED);
             }
         }
     }));
-    cli::run(|request| match request {
-        cli::Interactive::Explore { source, goal } => {
-            tui::explore(source, |schema| goal.locate(schema))
-        }
-        cli::Interactive::Merge { session, loaded, secrets, all_modes } => {
-            Ok(tui::merge(*session, loaded, secrets, all_modes)?)
-        }
+    cli::run(|request| {
+        IS_INTERACTIVE.store(true, Ordering::SeqCst);
+        let ended = match request {
+            cli::Interactive::Explore { source, goal } => {
+                tui::explore(source, |schema| goal.locate(schema))
+            }
+            cli::Interactive::Merge { session, loaded, secrets, all_modes } => {
+                Ok(tui::merge(*session, loaded, secrets, all_modes)?)
+            }
+        };
+        IS_INTERACTIVE.store(false, Ordering::SeqCst);
+        ended
     })
 }

@@ -2,9 +2,17 @@
 
 use std::fs::File;
 use std::io;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::OnceLock;
 
-static IS_ASCII: AtomicBool = AtomicBool::new(false);
+/// What the user has said that their terminal should be sent.
+#[derive(Clone, Copy)]
+pub struct Preferences {
+    /// `None` leaves it to `NO_COLOR`.
+    pub color: Option<bool>,
+    pub ascii: bool,
+}
+
+static PREFERENCES: OnceLock<Preferences> = OnceLock::new();
 
 /// Fails if the process has no controlling terminal.
 pub fn open() -> io::Result<File> {
@@ -12,16 +20,16 @@ pub fn open() -> io::Result<File> {
     File::options().read(true).write(true).open(name)
 }
 
-/// The convention of no-color.org.
-pub fn wants_no_color() -> bool {
-    std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+/// They hold for the rest of the process.
+pub fn prefer(preferences: Preferences) {
+    PREFERENCES.get_or_init(|| preferences);
 }
 
-/// From now on, the terminal is taken to show nothing but ASCII.
-pub fn limit_to_ascii() {
-    IS_ASCII.store(true, Ordering::Relaxed);
+pub fn wants_no_color() -> bool {
+    let by_convention = || std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    PREFERENCES.get().and_then(|it| it.color).map_or_else(by_convention, |color| !color)
 }
 
 pub fn is_ascii() -> bool {
-    IS_ASCII.load(Ordering::Relaxed)
+    PREFERENCES.get().is_some_and(|it| it.ascii)
 }

@@ -432,11 +432,19 @@ stdin:13:1: error: .apiVersion: extensions/v1beta1 Ingress was removed by 1.25; 
 #[test]
 fn a_shell_gets_field_paths_completed() {
     assert!(run("completions bash").out.contains("FIELDGUIDE_COMPLETE"));
-    let mut command = std::process::Command::new(support::BINARY);
-    command
-        .args(["--", "fieldguide", "explain", "deploy.spec.str"])
-        .env("FIELDGUIDE_COMPLETE", "fish");
-    assert_eq!(support::finish(&mut command, "").out, "deploy.spec.strategy\n");
+    for (typed, offered) in [
+        ("explain deploy.spec.str", "deploy.spec.strategy\n"),
+        ("Cargo.t", "Cargo.toml\n"),
+        ("--release 1.2", "1.25\n1.29\n"),
+        ("compare 1.33 asse", "assets/\n"),
+    ] {
+        let mut command = std::process::Command::new(support::BINARY);
+        command
+            .args(["--", "fieldguide"])
+            .args(typed.split(' '))
+            .env("FIELDGUIDE_COMPLETE", "fish");
+        assert_eq!(support::finish(command.current_dir(support::in_project("")), "").out, offered);
+    }
     assert!(
         run("man").out.contains(".SH SUBCOMMANDS")
             && run("--version").out.contains("1.13, 1.25, 1.29")

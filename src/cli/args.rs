@@ -33,7 +33,7 @@ fn examples(commands: &[&str]) -> String {
 #[command(name = "fieldguide", version = VERSION, after_help = EXAMPLES, max_term_width = 100)]
 pub struct Arguments {
     /// A field to open the explorer on, such as deploy.spec.strategy, or a manifest; - is stdin
-    #[arg(value_name = "PATH|FILE", add = ArgValueCompleter::new(super::shell_files::paths))]
+    #[arg(value_name = "PATH|FILE", add = ArgValueCompleter::new(shell_files::paths_or_files))]
     pub path: Option<String>,
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -115,7 +115,7 @@ impl Command {
 #[command(next_help_heading = "Options of every command")]
 pub struct Common {
     /// The bundled Kubernetes release to use [default: the newest]
-    #[arg(long, global = true, value_name = "1.N")]
+    #[arg(long, global = true, value_name = "1.N", add = ArgValueCompleter::new(shell_files::releases))]
     pub release: Option<String>,
     /// CRDs to add, or an OpenAPI or structured-merge-diff schema to use instead; - is stdin
     #[arg(long, global = true, value_name = "FILE")]
@@ -128,7 +128,7 @@ pub struct Common {
     /// The namespace of objects that state none [default: the context's, or default]
     #[arg(short, long, global = true)]
     pub namespace: Option<String>,
-    /// When to colour text output
+    /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", default_value_t)]
     pub color: ColorChoice,
     /// Draw with ASCII only, for a terminal or font that lacks the other signs

@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use clap_complete::ArgValueCompleter;
 use serde_json::json;
 
 use super::output::remark;
-use super::{Answer, Context, Failure, loading};
+use super::{Answer, Context, Failure, loading, shell_files};
 use crate::query::compare::{self, Difference};
 use crate::query::describe::Facts;
 use crate::report::{self, text};
@@ -16,10 +17,13 @@ use crate::source::{Base, SchemaFile, Source};
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A bundled release, a file, a folder or `cluster`; or, with a PATH, an API version
+    #[arg(add = ArgValueCompleter::new(shell_files::releases_or_files))]
     from: String,
     /// The same, for the other side
+    #[arg(add = ArgValueCompleter::new(shell_files::releases_or_files))]
     to: String,
     /// Compare only this kind, type or field, and all that it reaches
+    #[arg(add = ArgValueCompleter::new(shell_files::paths))]
     path: Option<String>,
 }
 

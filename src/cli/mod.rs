@@ -19,6 +19,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use clap::ColorChoice;
+
 use self::args::{Arguments, Command, Common, OutputFormat};
 use self::failure::Failure;
 use self::output::Output;
@@ -83,9 +85,8 @@ pub fn run(open: impl FnOnce(Interactive) -> Result<(), Failure>) -> ExitCode {
 }
 
 fn answer(Arguments { path, command, common }: Arguments) -> Result<Answer, Failure> {
-    if common.ascii {
-        tty::limit_to_ascii();
-    }
+    let color = (common.color != ColorChoice::Auto).then_some(common.color == ColorChoice::Always);
+    tty::prefer(tty::Preferences { color, ascii: common.ascii });
     match &command {
         Some(Command::HoldClipboard) => return Ok(clipboard::hold().map(|()| Answer::Yes)?),
         Some(Command::Completions(arguments)) => return shell_files::completions(arguments),

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::{fs, io};
 
 use clap::CommandFactory;
+use clap_complete::engine::ValueCompleter;
 use clap_complete::env::Shells;
-use clap_complete::{CompleteEnv, CompletionCandidate};
+use clap_complete::{CompleteEnv, CompletionCandidate, PathCompleter};
 
 use super::args::Arguments;
 use super::{Answer, Failure};
@@ -81,4 +82,17 @@ pub fn paths(typed: &OsStr) -> Vec<CompletionCandidate> {
     paths.retain(|path| path.to_lowercase().starts_with(&typed.to_lowercase()));
     paths.dedup();
     paths.into_iter().map(CompletionCandidate::new).collect()
+}
+
+pub fn releases(typed: &OsStr) -> Vec<CompletionCandidate> {
+    let names = source::bundled::names().into_iter();
+    names.filter(|name| name.starts_with(&*typed.to_string_lossy())).map(Into::into).collect()
+}
+
+pub fn paths_or_files(typed: &OsStr) -> Vec<CompletionCandidate> {
+    paths(typed).into_iter().chain(PathCompleter::file().complete(typed)).collect()
+}
+
+pub fn releases_or_files(typed: &OsStr) -> Vec<CompletionCandidate> {
+    releases(typed).into_iter().chain(PathCompleter::any().complete(typed)).collect()
 }

@@ -12,12 +12,14 @@ use crate::value::write;
 
 /// A long value is cut after this many lines of its column.
 const TALLEST_CELL: usize = 4;
+const WIDEST_COLUMN: usize = 48;
 
 pub fn side_by_side(previews: &[Preview], secrets: Secrets, width: usize) -> Vec<Line> {
     let contrast = contrast(previews);
     let columns = &contrast.columns;
+    let column_width = (width.saturating_sub(2) / columns.len().max(1)).saturating_sub(2).max(1);
     let column_width =
-        (width.saturating_sub(2) / columns.len().max(1)).saturating_sub(2).clamp(1, 48);
+        if columns.len() > 1 { column_width.min(WIDEST_COLUMN) } else { column_width };
     let band = |cell: &dyn Fn(&Column) -> (String, Style)| {
         let wrapped = |(body, style): (String, Style)| text::paragraph(&body, style, column_width);
         let cells: Vec<_> = columns.iter().map(cell).map(wrapped).collect();

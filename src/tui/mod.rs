@@ -2,6 +2,7 @@
 
 mod action;
 pub mod app;
+mod disputed;
 mod editor;
 mod errand;
 mod jobs;

@@ -15,6 +15,7 @@ use ratatui::backend::CrosstermBackend;
 use ratatui::style::Color;
 
 use super::app::App;
+use super::disputed::Disputed;
 use crate::report::ascii;
 use crate::tty;
 
@@ -26,10 +27,9 @@ const CLICKS_ONLY: &str = "\x1b[?1003l\x1b[?1002l\x1b[?1000h";
 
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
-/// Returns whether the terminal was taken. If not it does nothing, so a panic hook can call it.
-pub fn restore() -> bool {
-    let was_taken = IS_TAKEN.swap(false, Ordering::SeqCst);
-    if was_taken {
+/// Does nothing if the terminal is not taken, so that a panic hook can always call it.
+pub fn restore() {
+    if IS_TAKEN.swap(false, Ordering::SeqCst) {
         // After a hang-up there is no terminal left to restore.
         let _ = tty::open().and_then(|mut tty| {
             execute!(
@@ -42,13 +42,13 @@ pub fn restore() -> bool {
         });
         let _ = terminal::disable_raw_mode();
     }
-    was_taken
 }
 
 pub struct Terminal {
     inner: ratatui::Terminal<CrosstermBackend<BufWriter<File>>>,
     has_mouse: bool,
     is_monochrome: bool,
+    disputed: Disputed,
 }
 
 impl Terminal {
@@ -58,6 +58,7 @@ impl Terminal {
             inner: ratatui::Terminal::new(backend)?,
             has_mouse: false,
             is_monochrome: tty::wants_no_color(),
+            disputed: Disputed::default(),
         };
         // crossterm's own way to obey NO_COLOR resets bold and reverse too.
         crossterm::style::force_color_output(true);
@@ -99,6 +100,7 @@ impl Terminal {
         }
         let drawn = self.inner.draw(|frame| {
             draw(frame);
+            self.disputed.repaint_around(frame.buffer_mut());
             for cell in frame.buffer_mut().content.iter_mut().filter(|_| self.is_monochrome) {
                 cell.set_fg(Color::Reset);
             }

@@ -50,11 +50,13 @@ fn schema_of(names: &[String]) -> NamedTempFile {
 
 #[test]
 fn no_color_keeps_the_selection_visible() {
-    tour("", SMALL, &[("NO_COLOR", "1")], |pty| {
-        let cells = pty.cells().concat();
-        assert!(cells.iter().all(|cell| cell.fgcolor() == Color::Default));
-        assert!(cells.iter().any(Cell::inverse));
-    });
+    for (flags, variable) in [("", "1"), ("--color never", "")] {
+        tour(flags, SMALL, &[("NO_COLOR", variable)], |pty| {
+            let cells = pty.cells().concat();
+            assert!(cells.iter().all(|cell| cell.fgcolor() == Color::Default));
+            assert!(cells.iter().any(Cell::inverse));
+        });
+    }
 }
 
 #[test]

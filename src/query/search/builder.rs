@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::index::{Entry, Index, Member};
 use super::word::Name;
@@ -13,6 +13,8 @@ use crate::value::MAX_DEPTH;
 /// Past this many paths, a type's fields are listed in one place only. Shared types can multiply
 /// the paths of a small schema beyond any memory.
 const MAX_PATHS: usize = 1_000_000;
+/// About as many as a release has. Each time a table grows, it touches fresh memory, which is slow.
+const USUAL_MEMBERS: usize = 6000;
 
 /// What makes two fields the same one, together with their name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -50,11 +52,14 @@ impl Index {
         let mut builder = Builder {
             schema,
             index: Self::default(),
-            names: HashMap::default(),
-            fields: HashMap::default(),
+            names: HashMap::with_capacity(USUAL_MEMBERS / 2),
+            fields: HashMap::with_capacity(USUAL_MEMBERS / 2),
             listed: HashMap::default(),
-            costs: Vec::new(),
+            costs: Vec::with_capacity(USUAL_MEMBERS),
         };
+        builder.index.names.reserve(USUAL_MEMBERS / 2);
+        builder.index.members.reserve(USUAL_MEMBERS);
+        builder.index.entries.reserve(10 * USUAL_MEMBERS);
         for family in schema.kind_families() {
             for (rank, kind) in family.iter().enumerate().filter(|(_, kind)| is_wanted(kind)) {
                 let prior = kind_prior(kind) - if rank == 0 { 0 } else { 20 };

@@ -1,6 +1,6 @@
 //! Finds a word in descriptions and enums.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use memchr::memmem::Finder;
 
 use crate::query::describe::Facts;
@@ -12,6 +12,8 @@ const RAREST: f64 = 52.0;
 /// What a word gains in the first words of a description, which say what the field is.
 const LEADING: u8 = 8;
 const LEADING_WORDS: usize = 14;
+/// About what a description takes. Growing the text step by step would cost a copy each time.
+const USUAL_BYTES: usize = 200;
 
 #[derive(Clone, Copy)]
 enum Standing {
@@ -48,7 +50,9 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 impl Prose {
     /// `fields` comes in the order of the fields' numbers.
     pub fn new<'s>(fields: impl Iterator<Item = Facts<'s>>) -> Self {
-        let (mut prose, mut numbers) = (Self::default(), HashMap::default());
+        let count = fields.size_hint().1.unwrap_or_default();
+        let (mut prose, mut numbers) = (Self::default(), HashMap::with_capacity(count));
+        prose.text.reserve(count * USUAL_BYTES);
         let links = Finder::new("More info:");
         for (field, facts) in fields.enumerate() {
             let text = facts.prose().map_or("", |it| it.text);

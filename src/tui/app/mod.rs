@@ -32,6 +32,8 @@ use crate::schema::Place;
 use crate::source::Loaded;
 
 const WHEEL_LINES: isize = 3;
+/// Each letter costs as much as the line is long, so a whole file pasted by mistake would hang.
+const LONGEST_PASTE: usize = 20_000;
 
 pub struct App {
     /// Never empty: the first is the tree.
@@ -98,7 +100,11 @@ impl App {
                 if scope == Scope::Tree {
                     self.act(Action::Do(Command::Search));
                 }
-                let letters = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
+                let letters = text
+                    .trim()
+                    .chars()
+                    .take(LONGEST_PASTE)
+                    .map(|c| if c.is_control() { ' ' } else { c });
                 letters.for_each(|c| drop(self.act(Action::Type(InputRequest::InsertChar(c)))));
                 return None;
             }

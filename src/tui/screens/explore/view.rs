@@ -15,6 +15,7 @@ use crate::tui::widgets;
 /// Where the columns start, in percent of the pane's width.
 const TYPE_COLUMN: usize = 44;
 const RELATIONSHIP_COLUMN: usize = 79;
+const SHORTEST_ASIDE: usize = 11;
 /// How many of its members a group's overview names.
 const MAX_NAMED: usize = 300;
 
@@ -125,7 +126,12 @@ fn row(screen: &Explore, row: &Row, width: usize) -> Line {
     // The type keeps a few columns, whatever the name takes.
     let mut line = text::clip(line, room.saturating_sub(ty.width().min(10) + 1));
     line.push_span(text::spaces((width * TYPE_COLUMN / 100).saturating_sub(line.width()).max(1)));
-    line.extend(ty.spans);
+    // A default or a `since` that would be cut to a stub is left out.
+    for (index, part) in ty.spans.into_iter().enumerate() {
+        if index == 0 || line.width() + part.width().min(SHORTEST_ASIDE) <= room {
+            line.push_span(part);
+        }
+    }
     [text::cell(line, room), vec![text::spaces(1)], last.spans].concat().into()
 }
 
