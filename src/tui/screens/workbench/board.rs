@@ -1,5 +1,6 @@
 //! What the merge screen shows of one object, computed once for each change of the session.
 
+use super::directory::Directory;
 use crate::merge::contrast::in_all_modes;
 use crate::merge::explain::{Row, Shown, fold};
 use crate::merge::pairing::Pair;
@@ -22,6 +23,9 @@ pub struct Board {
     pub change: Listing,
     /// The result's rows, some of them folded.
     pub result: Vec<Shown>,
+    /// Of `result`, and of all the rows that it stands for.
+    pub shown: Directory,
+    unfolded: Directory,
     pub contrast: Wrapped,
     /// The errors and conflicts, and the warnings. There can be thousands.
     pub refusals: Wrapped,
@@ -31,6 +35,7 @@ pub struct Board {
 pub struct Listing {
     pub rows: Vec<Row>,
     pub lines: Vec<Line>,
+    pub directory: Directory,
 }
 
 /// The user's choices of what to see.
@@ -51,6 +56,7 @@ impl Board {
         let preview = session.preview(&pair, now);
         let listing = |rows: Vec<Row>| Listing {
             lines: preview::owned_rows(&rows, look.secrets, OWNER_MARGIN),
+            directory: Directory::new(rows.iter().map(|row| row.path.as_slice())),
             rows,
         };
         // Unreadable managedFields are the preview's to report.
@@ -59,6 +65,14 @@ impl Board {
                 .unwrap_or_else(|_| merge::listing(schema, &pair.target, live))
         };
         let rows = &preview.explanation.rows;
+        let result = match look.is_folded && rows.iter().any(Row::is_notable) {
+            true => fold(rows),
+            false => (0..rows.len()).map(Shown::Row).collect(),
+        };
+        let path_of = |shown: &Shown| match *shown {
+            Shown::Row(index) => rows[index].path.as_slice(),
+            Shown::Fold(_) => &[],
+        };
         Ok(Self {
             all_modes: if look.all_modes {
                 in_all_modes(schema, &pair, session.options(), now)
@@ -67,16 +81,21 @@ impl Board {
             },
             live: listing(pair.live.as_ref().map(owned).unwrap_or_default()),
             change: listing(merge::listing(schema, &pair.target, &pair.change)),
-            result: match look.is_folded && rows.iter().any(Row::is_notable) {
-                true => fold(rows),
-                false => (0..rows.len()).map(Shown::Row).collect(),
-            },
+            shown: Directory::new(result.iter().map(path_of)),
+            unfolded: Directory::new(rows.iter().map(|row| row.path.as_slice())),
+            result,
             contrast: Wrapped::default(),
             refusals: Wrapped::default(),
             warnings: Wrapped::default(),
             preview,
             pair,
         })
+    }
+
+    /// The result's row for the same path, be it folded away.
+    pub fn counterpart(&self, row: &Row) -> Option<&Row> {
+        let nearest = self.preview.explanation.rows.get(self.unfolded.nearest(&row.path));
+        nearest.filter(|it| it.path == row.path)
     }
 
     /// `None` for a fold.

@@ -1,6 +1,7 @@
 //! The merge screen: the live object with its owners, the change, the result, and why.
 
 mod board;
+mod directory;
 mod remote;
 mod selection;
 mod view;

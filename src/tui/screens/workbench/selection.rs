@@ -1,5 +1,7 @@
 //! Which line is selected in each pane, and how the panes keep in step.
 
+use std::collections::HashSet;
+
 use ratatui::layout::Position;
 
 use super::{PANES, Pane, Workbench};
@@ -21,7 +23,8 @@ impl Workbench {
     pub(super) fn select_first_change(&mut self) {
         let all = || 0..self.count(Pane::Result);
         let warnings = self.board.iter().flat_map(|it| &it.preview.explanation.warnings);
-        let is_warned = |row: &Row| warnings.clone().any(|it| it.path == row.path);
+        let warned: HashSet<_> = warnings.map(|it| &it.path).collect();
+        let is_warned = |row: &Row| warned.contains(&row.path);
         let first = (self.find_row(all(), |row| row.mark == Mark::Conflict))
             .or_else(|| self.find_row(all(), is_warned))
             .or_else(|| self.find_row(all(), |row| row.mark != Mark::Same && !row.is_bookkeeping()))
@@ -37,14 +40,11 @@ impl Workbench {
     /// Brings the other panes to the line that is selected in this one, or to its nearest parent.
     pub(super) fn follow(&mut self, leader: Pane) {
         self.why = Pager::default();
-        let Some(path) = self.row(leader).map(|row| row.path.clone()) else { return };
-        for pane in PANES[..3].iter().copied().filter(|&pane| pane != leader) {
-            let shared = |index| {
-                let row = self.row_at(pane, index).map_or(&[][..], |row| &row.path);
-                row.iter().zip(&path).take_while(|(ours, theirs)| ours == theirs).count()
-            };
-            let nearest = (0..self.count(pane)).rev().max_by_key(|&index| shared(index));
-            self.cursors[pane as usize].jump(nearest.unwrap_or(0));
+        let Some((board, row)) = self.board.as_ref().ok().zip(self.row(leader)) else { return };
+        let directories = [&board.live.directory, &board.change.directory, &board.shown];
+        let nearest = directories.map(|directory| directory.nearest(&row.path));
+        for (pane, index) in PANES.into_iter().zip(nearest).filter(|&(pane, _)| pane != leader) {
+            self.cursors[pane as usize].jump(index);
         }
     }
 

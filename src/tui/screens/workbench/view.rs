@@ -6,7 +6,6 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use super::board::Board;
 use super::{PANES, Pane, Workbench};
 use crate::fieldpath;
-use crate::merge::explain::Row;
 use crate::report::text::{self, Line, span};
 use crate::report::{contrast, preview, theme};
 use crate::tui::widgets::{self, Pager};
@@ -182,8 +181,7 @@ fn with_why<T>(
 }
 
 fn sentence(screen: &Workbench) -> String {
-    let Ok(Board { preview, .. }) = &screen.board else { return String::new() };
-    let in_result = |row: &Row| preview.explanation.rows.iter().find(|it| it.path == row.path);
+    let Ok(board) = &screen.board else { return String::new() };
     match (screen.focus, screen.row(screen.focus)) {
         (Pane::Live, Some(row)) if !row.owners.is_empty() => {
             format!("{} is owned by {}.", fieldpath::show(&row.path), row.owners.join(" and "))
@@ -192,7 +190,9 @@ fn sentence(screen: &Workbench) -> String {
             "What is inside it is owned line by line.".into()
         }
         (Pane::Live, Some(row)) => format!("Nobody owns {}.", fieldpath::show(&row.path)),
-        (Pane::Change, Some(row)) => in_result(row).map(|it| it.why.clone()).unwrap_or_default(),
+        (Pane::Change, Some(row)) => {
+            board.counterpart(row).map(|it| it.why.clone()).unwrap_or_default()
+        }
         (_, Some(row)) => row.why.clone(),
         (Pane::Result, None) if screen.count(Pane::Result) > 0 => {
             "The change leaves these lines as they are.".into()
