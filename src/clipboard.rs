@@ -8,6 +8,8 @@ use std::{env, thread};
 
 use crossterm::clipboard::CopyToClipboard;
 
+use crate::report::text::pasteable;
+
 /// The hidden command under which this program holds the desktop's clipboard.
 pub const HOLDER_COMMAND: &str = "hold-clipboard";
 /// How long a display server may take to answer. A frozen one never does.
@@ -56,6 +58,7 @@ fn routes(variable: impl Fn(&str) -> Option<String>) -> Vec<Route> {
 
 /// Copies by the first route that works, if any does. It may block for a moment.
 pub fn copy(text: &str) -> Option<Route> {
+    let text = &pasteable(text);
     routes(|name| env::var(name).ok()).into_iter().find(|route| match route {
         Route::Desktop => to_desktop(text).is_ok_and(|copied| copied),
         Route::Tmux => to_tmux(text, &["-w", "-"]).or_else(|_| to_tmux(text, &["-"])).is_ok(),
@@ -64,7 +67,7 @@ pub fn copy(text: &str) -> Option<Route> {
 }
 
 pub fn osc52(terminal: &mut impl Write, text: &str) -> io::Result<()> {
-    crossterm::execute!(terminal, CopyToClipboard::to_clipboard_from(text))
+    crossterm::execute!(terminal, CopyToClipboard::to_clipboard_from(pasteable(text)))
 }
 
 fn start(command: &mut Command, text: &str) -> io::Result<std::process::Child> {

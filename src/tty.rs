@@ -25,9 +25,9 @@ pub fn prefer(preferences: Preferences) {
     PREFERENCES.get_or_init(|| preferences);
 }
 
-pub fn wants_no_color() -> bool {
-    let by_convention = || std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    PREFERENCES.get().and_then(|it| it.color).map_or_else(by_convention, |color| !color)
+pub fn wants_color(is_terminal: bool) -> bool {
+    let by_default = || is_terminal && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
+    PREFERENCES.get().and_then(|it| it.color).unwrap_or_else(by_default)
 }
 
 pub fn is_ascii() -> bool {

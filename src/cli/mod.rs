@@ -115,8 +115,7 @@ fn answer(Arguments { path, command, common }: Arguments) -> Result<Answer, Fail
         return Ok(Answer::Open(Interactive::Explore { source, goal }));
     }
     let Loaded { schema, source, warnings } = loading::load(&source)?;
-    let mut context =
-        Context { schema, source, warnings, output: Output::new(common.color), common };
+    let mut context = Context { schema, source, warnings, output: Output::new(), common };
     let answer = match command {
         Some(Command::Explain(arguments)) => explain::run(&mut context, &arguments),
         Some(Command::Types(arguments)) => types::run(&mut context, &arguments),

@@ -2,7 +2,6 @@
 
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
-use clap::ColorChoice;
 use crossterm::style::ContentStyle;
 use ratatui::backend::IntoCrossterm;
 
@@ -20,17 +19,14 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn new(color: ColorChoice) -> Self {
+    pub fn new() -> Self {
         let is_terminal = io::stdout().is_terminal();
         let size = is_terminal.then(crossterm::terminal::size).and_then(Result::ok);
         // The choice is made here, so crossterm must not make its own.
         crossterm::style::force_color_output(true);
         Self {
             stdout: BufWriter::new(io::stdout()),
-            is_coloured: match color {
-                ColorChoice::Auto => is_terminal && !tty::wants_no_color(),
-                choice => choice == ColorChoice::Always,
-            },
+            is_coloured: tty::wants_color(is_terminal),
             width: size.map_or(WIDEST, |(columns, _)| usize::from(columns).clamp(40, WIDEST)),
         }
     }

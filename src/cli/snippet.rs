@@ -8,7 +8,6 @@ use super::{Answer, Context, Failure};
 use crate::clipboard::{self, Route};
 use crate::query::draft::Draft;
 use crate::query::snippet::{Format, snippet};
-use crate::report::text::pasteable;
 use crate::tty;
 
 #[derive(clap::Args)]
@@ -46,7 +45,6 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
     }
     if arguments.copy {
         context.output.flush()?;
-        let text = pasteable(&text);
         let sent = |route: &Route| {
             *route != Route::Terminal
                 || tty::open().and_then(|mut it| clipboard::osc52(&mut it, &text)).is_ok()

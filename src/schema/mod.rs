@@ -87,7 +87,8 @@ impl Schema {
 
     /// The fields of named types that hold a named type.
     pub fn references(&self) -> &[model::Reference] {
-        self.references.get_or_init(|| self.graph.references())
+        let worked_out = || self.references.get_or_init(|| self.graph.references()).as_slice();
+        self.graph.packed_references().unwrap_or_else(worked_out)
     }
 
     pub fn kind_of(&self, ty: TypeId) -> Option<&Kind> {

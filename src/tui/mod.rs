@@ -24,7 +24,7 @@ use crossterm::event::Event;
 
 pub use terminal::restore as restore_terminal;
 
-use self::action::{Action, Clip, Effect, Job};
+use self::action::{Action, Effect, Job};
 use self::app::App;
 use self::jobs::{Jobs, Message};
 use self::opening::Opening;
@@ -33,7 +33,6 @@ use crate::clipboard::{self, Route};
 use crate::merge::session::{Session, Side};
 use crate::query::manifest::Subject;
 use crate::report::preview::Secrets;
-use crate::report::text::pasteable;
 use crate::schema::Schema;
 use crate::source::{LoadError, Loaded, Source};
 
@@ -149,7 +148,7 @@ impl Loop {
                 let opened = if replaces { File::create(&file) } else { File::create_new(&file) };
                 app.saved(file, opened.and_then(|mut it| it.write_all(text.as_bytes())));
             }
-            Some(Job::Copy(clip)) => jobs.copy(Clip { text: pasteable(&clip.text), ..clip }),
+            Some(Job::Copy(clip)) => jobs.copy(clip),
             #[cfg(unix)]
             Some(Job::Suspend) => terminal.step_aside(signals::suspend)?,
             #[cfg(not(unix))]

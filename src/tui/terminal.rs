@@ -57,7 +57,7 @@ impl Terminal {
         let mut terminal = Self {
             inner: ratatui::Terminal::new(backend)?,
             has_mouse: false,
-            is_monochrome: tty::wants_no_color(),
+            is_monochrome: !tty::wants_color(true),
             disputed: Disputed::default(),
         };
         // crossterm's own way to obey NO_COLOR resets bold and reverse too.

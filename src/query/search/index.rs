@@ -119,18 +119,18 @@ impl Index {
         self.prose(schema);
     }
 
-    pub(super) fn terms(
+    /// Each word comes with whether to look for it in descriptions too.
+    pub(super) fn terms<'w>(
         &self,
         schema: &Schema,
-        words: &[String],
-        in_prose: bool,
+        words: impl Iterator<Item = (&'w str, bool)>,
     ) -> Vec<Arc<Term>> {
         let mut last = self.terms.lock().unwrap_or_else(PoisonError::into_inner);
-        let term = |word: &String| {
+        let term = |(word, in_prose)| {
             let known = last.iter().find(|term| term.is_for(word, in_prose)).cloned();
             known.unwrap_or_else(|| Arc::new(Term::new(self, schema, word, in_prose)))
         };
-        *last = words.iter().map(term).collect();
+        *last = words.map(term).collect();
         last.clone()
     }
 

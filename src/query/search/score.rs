@@ -44,7 +44,7 @@ impl Term {
         Self {
             word: word.into(),
             in_names: index.names.iter().map(|name| matcher.matches(name)).collect(),
-            in_prose: match in_prose && word.len() >= SHORTEST_IN_PROSE {
+            in_prose: match in_prose {
                 true => index.prose(schema).qualities(word),
                 false => Vec::new(),
             },
@@ -52,8 +52,7 @@ impl Term {
     }
 
     pub fn is_for(&self, word: &str, in_prose: bool) -> bool {
-        self.word == word
-            && self.in_prose.is_empty() != (in_prose && word.len() >= SHORTEST_IN_PROSE)
+        self.word == word && self.in_prose.is_empty() != in_prose
     }
 
     pub fn in_prose(&self, field: u32) -> u8 {
@@ -88,7 +87,9 @@ impl Query {
     pub fn new(index: &Index, schema: &Schema, text: &str, words: &[String]) -> Self {
         // A path is made of names.
         let is_path = text.contains(['.', '/']) && !text.contains(' ');
-        let terms = index.terms(schema, &words[..words.len().min(MAX_WORDS)], !is_path);
+        let words = words.iter().take(MAX_WORDS).map(String::as_str);
+        let words = words.map(|word| (word, !is_path && word.len() >= SHORTEST_IN_PROSE));
+        let terms = index.terms(schema, words);
         Self { terms, is_filtered: false, text: text.trim().into() }
     }
 

@@ -138,11 +138,13 @@ impl Graph {
         layers.find_map(|id| self[id].name.as_ref().map(|_| id).or(self[id].copy_of))
     }
 
+    /// What `references` would give, if the pack still has it right.
+    pub fn packed_references(&self) -> Option<&[Reference]> {
+        self.is_as_packed.then_some(&self.packed.references)
+    }
+
     /// Those of the fields of named types.
     pub fn references(&self) -> Vec<Reference> {
-        if self.is_as_packed {
-            return self.packed.references.clone();
-        }
         let of = |(owner, _)| {
             let fields =
                 self[owner].shape.map().into_iter().flat_map(|map: &Map| &map.fields).zip(0..);

@@ -34,7 +34,8 @@ impl Detail {
         if self.shown.as_ref().is_some_and(|shown| shown != place) {
             *self = Self::default();
         }
-        let facts = Facts::at(schema, self.shown.insert(place.clone()).clone());
+        self.shown.get_or_insert_with(|| place.clone());
+        let facts = Facts::at(schema, place.clone());
         let lines = self.lines.at(super::inside(pane).width, |width| {
             detail::detail(&facts, &uses(schema, facts.node), width)
         });
