@@ -4,9 +4,9 @@
 use std::sync::{Arc, LazyLock};
 
 use crate::fieldpath::FieldSet;
-use crate::merge::pairing::Assumptions;
-use crate::merge::session::{Session, Sheet};
-use crate::merge::{self, Mode, Options, Outcome, story};
+use crate::preview::pairing::Assumptions;
+use crate::preview::session::{Session, Sheet};
+use crate::preview::{Mode, Options, Outcome, story};
 use crate::query::describe::Facts;
 use crate::query::draft::Draft;
 use crate::query::example::worked_example;
@@ -125,7 +125,8 @@ pub fn patch(text: &str) {
     for pair in session.pairs().into_iter().flatten().flatten().take(2) {
         for mode in Mode::fitting(&pair.change) {
             let options = Options { mode, ..Options::default() };
-            let result = merge::preview(&SCHEMA, &pair, &options, jiff::Timestamp::UNIX_EPOCH);
+            let result =
+                crate::explain::explain(&SCHEMA, &pair, &options, jiff::Timestamp::UNIX_EPOCH);
             assert_eq!(result.object.is_some(), result.outcome == Outcome::Applied);
             assert_harmless(&preview::report(&result, Secrets::Masked, 60));
         }

@@ -5,17 +5,21 @@
 
 mod cli;
 mod clipboard;
+mod explain;
 mod fieldpath;
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;
 mod merge;
+mod preview;
 mod query;
 mod report;
 mod schema;
+mod server;
 mod shell;
 mod source;
 mod tty;
 mod tui;
+mod validation;
 mod value;
 
 use std::panic;

@@ -14,6 +14,8 @@ fn faults(case: &Value) -> Vec<String> {
     flags.extend(case["crd"].as_str().map(|crd| format!(" --schema tests/data/cases/{crd}")));
     flags.extend(case["subresource"].as_str().map(|name| format!(" --subresource {name}")));
     flags.extend((case["force"] == true).then_some(" --force-conflicts"));
+    // Updates were recorded with the server's default field validation, not kubectl's.
+    flags.extend((case["as"] == "update").then_some(" --validate warn"));
     let live = Some(&case["live"]).filter(|live| !live.is_null());
     let ran = support::preview(live, &case["change"].to_string(), &flags);
     let answer = ran.json();

@@ -223,7 +223,7 @@ fn respelled_ignored_and_unknown_fields_are_named() {
         "not-applied .spec.size",
         "not-applied .status.phase",
     ];
-    assert_eq!(warnings(&Story::new("").preview(claim, "--as update")), expected);
+    assert_eq!(warnings(&Story::new("").preview(claim, "--as update --validate ignore")), expected);
 }
 
 #[test]

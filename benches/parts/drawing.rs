@@ -9,7 +9,7 @@ use ratatui::backend::TestBackend;
 use serde_json::json;
 
 use crate::engines::{account, newest, session};
-use crate::merge::Mode;
+use crate::preview::Mode;
 use crate::query::manifest::Manifest;
 use crate::report::preview::Secrets;
 use crate::schema::Schema;

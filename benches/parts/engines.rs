@@ -5,9 +5,9 @@ use std::sync::Arc;
 use criterion::{BenchmarkId, Criterion, Throughput};
 use serde_json::json;
 
-use crate::merge::pairing::Assumptions;
-use crate::merge::session::{Session, Sheet};
-use crate::merge::{Mode, Options, Outcome};
+use crate::preview::pairing::Assumptions;
+use crate::preview::session::{Session, Sheet};
+use crate::preview::{Mode, Options, Outcome};
 use crate::query::draft::Draft;
 use crate::schema::Schema;
 use crate::source;
@@ -33,7 +33,7 @@ pub fn session(schema: &Arc<Schema>, [first, second]: &[Value; 2], mode: Mode) -
     let mut creation =
         start(None, first, if mode == Mode::ClientSide { mode } else { Mode::ServerSide });
     assert!(creation.accept(jiff::Timestamp::UNIX_EPOCH));
-    start(creation.sheet(crate::merge::session::Side::Live).cloned(), second, mode)
+    start(creation.sheet(crate::preview::session::Side::Live).cloned(), second, mode)
 }
 
 pub fn reading(criterion: &mut Criterion) {

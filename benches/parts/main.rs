@@ -9,22 +9,29 @@ mod search;
 #[path = "../../src"]
 mod library {
     pub mod clipboard;
+    pub mod explain;
     pub mod fieldpath;
     pub mod merge;
+    pub mod preview;
     pub mod query;
     pub mod report;
     pub mod schema;
+    pub mod server;
     pub mod shell;
     pub mod source;
     pub mod tty;
     pub mod tui;
+    pub mod validation;
     pub mod value;
 }
 
 use std::time::Duration;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use library::{clipboard, fieldpath, merge, query, report, schema, shell, source, tty, tui, value};
+use library::{
+    clipboard, explain, fieldpath, merge, preview, query, report, schema, server, shell, source,
+    tty, tui, validation, value,
+};
 
 criterion_group! {
     name = parts;

@@ -7,8 +7,8 @@ use std::time::Duration;
 use jiff::SignedDuration;
 
 use super::{Context, Failure, on_disk};
-use crate::merge::remote;
-use crate::merge::session::Sheet;
+use crate::preview::remote;
+use crate::preview::session::Sheet;
 use crate::source::cluster::{Cluster, ClusterError, Name, Settings};
 use crate::value::Input;
 

@@ -4,7 +4,7 @@ use std::io;
 use std::process::ExitCode;
 
 use super::output::remark;
-use crate::merge::remote::AskError;
+use crate::preview::remote::AskError;
 use crate::query::search::Index;
 use crate::schema::{LookupError, Schema};
 use crate::source::LoadError;

@@ -24,7 +24,7 @@ use clap::ColorChoice;
 use self::args::{Arguments, Command, Common, OutputFormat};
 use self::failure::Failure;
 use self::output::Output;
-use crate::merge::session::Session;
+use crate::preview::session::Session;
 use crate::query::manifest::{Manifest, Subject};
 use crate::report::preview::Secrets;
 use crate::schema::{Found, Schema};

@@ -7,8 +7,9 @@ use serde_json::json;
 use super::output::remark;
 use super::preview::Reading;
 use super::{Answer, Context, Failure, cluster};
-use crate::merge::explain::{NO_MANAGERS, Row};
-use crate::merge::{self, pairing};
+use crate::explain::{self, Row};
+use crate::preview::pairing;
+use crate::preview::request::NO_MANAGERS;
 use crate::report::{preview, text, theme};
 use crate::value::{Value, write};
 use crate::{fieldpath, value};
@@ -27,9 +28,14 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
     let assumptions = arguments.reading.assumptions(context)?;
     for (index, document) in pairing::objects(&input)?.iter().enumerate() {
         let target = assumptions.target(&context.schema, &input, document)?;
-        let rows = merge::owners(&context.schema, &target, &document.value).map_err(|problem| {
-            input.error_in(document, &["metadata".into(), "managedFields".into()], problem.cause)
-        })?;
+        let rows =
+            explain::owners(&context.schema, &target, &document.value).map_err(|problem| {
+                input.error_in(
+                    document,
+                    &["metadata".into(), "managedFields".into()],
+                    problem.message(),
+                )
+            })?;
         if value::is_hollow(&document.value["metadata"]["managedFields"]) {
             remark("note", &format!("{target}: {NO_MANAGERS}"));
         }

@@ -26,7 +26,7 @@ impl<'o> Ownership<'o> {
 }
 
 /// The path that managedFields would hold, which ends at the first atomic value; and whether it does.
-pub(super) fn owned_path(root: Node, object: &Value, indexed: &[Step]) -> Option<(Path, bool)> {
+pub fn owned_path(root: Node, object: &Value, indexed: &[Step]) -> Option<(Path, bool)> {
     let (mut node, mut value, mut path) = (root, object, Path::new());
     for step in indexed {
         if form(node, value) == Form::Leaf {

@@ -7,8 +7,8 @@ use serde_json::json;
 
 use super::describe::Facts;
 use super::placeholder;
-use crate::merge::clashes;
 use crate::schema::{Node, Place, Schema, short_name};
+use crate::validation::clashes;
 use crate::value::{self, Input, Value};
 
 static STARTERS: LazyLock<Value> = LazyLock::new(|| {

@@ -2,9 +2,9 @@
 
 use super::describe::Facts;
 use super::{complete, placeholder, snippet};
-use crate::merge::value_problem;
 use crate::schema::model::Scalar;
 use crate::schema::{Found, Node, Place, Schema};
+use crate::validation::value_problem;
 use crate::value::{Input, Outline, Value, write};
 
 const COMMENT_WIDTH: usize = 76;

@@ -4,8 +4,8 @@ use serde_json::json;
 
 use super::describe::Facts;
 use super::{placeholder, snippet};
-use crate::merge::story::{Story, Turn};
-use crate::merge::{Mode, Subresource};
+use crate::preview::story::{Story, Turn};
+use crate::preview::{Mode, Subresource};
 use crate::schema::{Found, ListRule, Node, Place, Schema};
 use crate::value::{self, Value};
 

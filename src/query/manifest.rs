@@ -107,7 +107,7 @@ impl Walk<'_> {
                 }
                 if self.is_secret
                     && child.children.is_empty()
-                    && crate::merge::holds_secret(&self.path)
+                    && crate::explain::holds_secret(&self.path)
                 {
                     line.secret_from
                         .get_or_insert(child.position.column + child.name.chars().count());

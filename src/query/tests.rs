@@ -112,9 +112,9 @@ fn the_snippet_of_every_path_parses_and_fits_its_schema() {
     while let Some(facts) = pending.pop() {
         let yaml = Draft::of(&[facts.place.clone().into()]).yaml(&schema);
         let manifest = Input::new("snippet", yaml).documents().unwrap().remove(0).value;
-        let problems = crate::merge::check(&schema, facts.place.root, &manifest).problems;
+        let problems = crate::validation::check(&schema, facts.place.root, &manifest).problems;
         let flaw = problems.iter().find(|it| {
-            !it.cause.starts_with("required") && !it.cause.starts_with("may not be set")
+            !it.message().starts_with("required") && !it.message().starts_with("may not be set")
         });
         assert_eq!(flaw, None, "{}", facts.path());
         pending.extend(facts.children().filter(|_| !facts.is_cycle()));
@@ -125,7 +125,7 @@ fn the_snippet_of_every_path_parses_and_fits_its_schema() {
 
 #[test]
 fn a_draft_takes_checked_values_and_comments() {
-    let schema = crate::merge::story::samples_schema();
+    let schema = crate::preview::story::samples_schema();
     let place = |path: &str| schema.find(path, None).unwrap().place;
     let (minutes, mut draft) = (place("trail.spec.stops.minutes"), Draft::default());
     let parse = |typed| draft::parse_value(schema.node_at(&minutes), typed);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use crate::fieldpath::{self, Path, Step, within};
-use crate::merge::{self, pairing};
+use crate::preview::pairing;
 use crate::schema::{Schema, history};
 use crate::value::{self, Document, Input, Outline, Position, ReadError, Value};
 
@@ -108,10 +108,10 @@ impl Report {
             }
             _ => {}
         }
-        let checked = merge::check(schema, kind.ty, object);
+        let checked = crate::validation::check(schema, kind.ty, object);
         self.met_cel |= checked.met_cel;
         for problem in checked.problems {
-            self.add(at(&problem.path), &problem.path, Severity::Error, problem.cause);
+            self.add(at(&problem.path), &problem.path, Severity::Error, problem.message());
         }
     }
 

@@ -5,16 +5,16 @@ use ratatui::style::Style;
 use super::preview::{self, MASK, Secrets};
 use super::text::{self, Line};
 use super::theme;
+use crate::explain::Explained;
+use crate::explain::contrast::{Cell, Column, contrast};
 use crate::fieldpath;
-use crate::merge::Preview;
-use crate::merge::contrast::{Cell, Column, contrast};
 use crate::value::write;
 
 /// A long value is cut after this many lines of its column.
 const TALLEST_CELL: usize = 4;
 const WIDEST_COLUMN: usize = 48;
 
-pub fn side_by_side(previews: &[Preview], secrets: Secrets, width: usize) -> Vec<Line> {
+pub fn side_by_side(previews: &[Explained], secrets: Secrets, width: usize) -> Vec<Line> {
     let contrast = contrast(previews);
     let columns = &contrast.columns;
     let column_width = (width.saturating_sub(2) / columns.len().max(1)).saturating_sub(2).max(1);

@@ -4,9 +4,9 @@ use ratatui::style::Style;
 
 use super::text::{self, Line, Span, count, span};
 use super::theme;
+use crate::explain::{Explained, Mark, Row, Shown, Warning, fold, ways_out};
 use crate::fieldpath;
-use crate::merge::explain::{Mark, Row, Shown, Warning, fold, ways_out};
-use crate::merge::{Mode, Outcome, Preview};
+use crate::preview::{Mode, Outcome};
 
 pub const MASK: &str = "••••••";
 
@@ -29,7 +29,7 @@ pub fn outcome(outcome: Outcome) -> Span {
 }
 
 /// `server-side apply by ci, forced`.
-pub fn method(preview: &Preview) -> String {
+pub fn method(preview: &Explained) -> String {
     let options = &preview.options;
     let mut method = options.mode.title().to_owned();
     if options.mode != Mode::Structured {
@@ -42,7 +42,7 @@ pub fn method(preview: &Preview) -> String {
 }
 
 /// `2 changes, 1 warning`.
-pub fn tally(preview: &Preview) -> String {
+pub fn tally(preview: &Explained) -> String {
     let mut tally = match (preview.outcome, preview.explanation.changes.len()) {
         (Outcome::Conflict, _) => count(preview.conflicts.len(), "field") + " contested",
         (Outcome::Invalid, _) => count(preview.errors.len(), "error"),
@@ -56,7 +56,7 @@ pub fn tally(preview: &Preview) -> String {
 }
 
 /// The summary line of one object.
-pub fn summary(preview: &Preview) -> Line {
+pub fn summary(preview: &Explained) -> Line {
     Line::from(vec![
         span(format!("{}: ", preview.target), theme::STRONG),
         outcome(preview.outcome),
@@ -101,11 +101,11 @@ pub fn fold_row(rows: &[Row]) -> Line {
 }
 
 /// Errors, conflicts and warnings: what the user has to act on.
-pub fn findings(preview: &Preview, width: usize) -> Vec<Line> {
+pub fn findings(preview: &Explained, width: usize) -> Vec<Line> {
     [refusals, warnings].into_iter().flat_map(|part| part(preview, width)).collect()
 }
 
-pub fn refusals(preview: &Preview, width: usize) -> Vec<Line> {
+pub fn refusals(preview: &Explained, width: usize) -> Vec<Line> {
     let mut lines = Vec::new();
     let mut add = |label: &str, style, body: String| {
         lines.extend(text::wrap(span(label, style), &body, theme::PLAIN, width));
@@ -125,7 +125,7 @@ pub fn refusals(preview: &Preview, width: usize) -> Vec<Line> {
     lines
 }
 
-pub fn warnings(preview: &Preview, width: usize) -> Vec<Line> {
+pub fn warnings(preview: &Explained, width: usize) -> Vec<Line> {
     let lines = |warning: &Warning| {
         let body = format!(
             "{}: {}: {}",
@@ -139,7 +139,7 @@ pub fn warnings(preview: &Preview, width: usize) -> Vec<Line> {
 }
 
 /// The whole preview, as the `preview` command prints it.
-pub fn report(preview: &Preview, secrets: Secrets, width: usize) -> Vec<Line> {
+pub fn report(preview: &Explained, secrets: Secrets, width: usize) -> Vec<Line> {
     let rows = &preview.explanation.rows;
     let mut lines = vec![summary(preview)];
     let mut told = "";

@@ -4,8 +4,8 @@ use super::preview::{MASK, Secrets};
 use super::text::{self, Line, count, span};
 use super::theme;
 use crate::fieldpath;
-use crate::merge::Outcome;
-use crate::merge::remote::{Difference, Verdict};
+use crate::preview::Outcome;
+use crate::preview::remote::{Difference, Verdict};
 use crate::value::{Value, write};
 
 pub fn report(verdict: &Verdict, secrets: Secrets, width: usize) -> Vec<Line> {

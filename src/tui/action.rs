@@ -7,9 +7,9 @@ use ratatui::layout::Position;
 use tui_input::InputRequest;
 
 use super::errand::{Errand, Reply};
-use crate::merge::remote::{Draft, Question};
-use crate::merge::session::{Session, Sheet, Side};
-use crate::merge::story::Story;
+use crate::preview::remote::{Draft, Question};
+use crate::preview::session::{Session, Sheet, Side};
+use crate::preview::story::Story;
 use crate::query::comparison::Comparison;
 use crate::query::search::Index;
 use crate::report::preview::Secrets;

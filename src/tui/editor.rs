@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::Command;
 
-use crate::merge::session::Sheet;
+use crate::preview::session::Sheet;
 use crate::tty;
 use crate::value::{Input, ReadError};
 

@@ -1,6 +1,6 @@
 //! What screens want from the cluster. The loop runs it off the UI thread.
 
-use crate::merge::remote::{Question, Verdict};
+use crate::preview::remote::{Question, Verdict};
 use crate::source::cluster::{Address, Cluster, Name};
 use crate::value::Value;
 

@@ -14,7 +14,7 @@ use notify::Watcher;
 use super::action::Clip;
 use super::errand::{Errand, Reply};
 use crate::clipboard::{self, Route};
-use crate::merge::session::Side;
+use crate::preview::session::Side;
 use crate::source::cluster::Cluster;
 use crate::source::progress::{Progress, Stage};
 use crate::source::{LoadError, Loaded, Source};

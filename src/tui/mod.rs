@@ -30,7 +30,7 @@ use self::jobs::{Jobs, Message};
 use self::opening::Opening;
 use self::terminal::Terminal;
 use crate::clipboard::{self, Route};
-use crate::merge::session::{Session, Side};
+use crate::preview::session::{Session, Side};
 use crate::query::manifest::Subject;
 use crate::report::preview::Secrets;
 use crate::schema::Schema;

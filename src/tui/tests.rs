@@ -9,7 +9,7 @@ use ratatui::backend::TestBackend;
 
 use super::app::App;
 use super::keymap::{BINDINGS, Scope};
-use crate::merge::story::samples_schema;
+use crate::preview::story::samples_schema;
 use crate::query::manifest::Manifest;
 use crate::source::{Base, Loaded, Source};
 use crate::value::Input;

@@ -4,6 +4,7 @@ mod events;
 mod folder;
 mod input;
 mod outline;
+pub mod quantity;
 mod scalar;
 mod stream;
 #[cfg(test)]

@@ -12,11 +12,12 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use self::printer::Printer;
 use super::output::remark;
 use super::{Answer, Context, Failure, Interactive, cluster, on_disk};
-use crate::merge::contrast::in_all_modes;
-use crate::merge::pairing::Assumptions;
-use crate::merge::remote::{self, Question};
-use crate::merge::session::{Session, Sheet};
-use crate::merge::{Mode, Options, Outcome, Subresource};
+use crate::explain::contrast::in_all_modes;
+use crate::explain::explain;
+use crate::preview::pairing::Assumptions;
+use crate::preview::remote::{self, Question};
+use crate::preview::session::{Session, Sheet};
+use crate::preview::{FieldValidation, Mode, Options, Outcome, Subresource};
 use crate::report::preview::Secrets;
 use crate::source::Loaded;
 use crate::tty;
@@ -45,6 +46,9 @@ pub struct Arguments {
     /// Move client-side ownership to the manager, as kubectl does with a server-side apply
     #[arg(long)]
     migrate: bool,
+    /// What becomes of unknown fields [default: as with kubectl: warn for a patch, else strict]
+    #[arg(long, value_name = "HOW")]
+    validate: Option<FieldValidation>,
     /// Send the change to the cluster as a dry run, and show where its answer differs
     #[arg(long, conflicts_with = "interactive")]
     ask_server: bool,
@@ -120,12 +124,13 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
         }
         let previews = match all_modes {
             true => in_all_modes(&session.schema, &pair, session.options(), now),
-            false => vec![session.preview(&pair, now)],
+            false => vec![explain(&session.schema, &pair, session.options(), now)],
         };
         let mut verdicts = Vec::new();
         for (cluster, preview) in asked.iter().cycle().zip(&previews) {
             let schema = Arc::clone(&session.schema);
-            let question = Question { schema, pair: pair.clone(), preview: preview.clone() };
+            let question =
+                Question { schema, pair: pair.clone(), preview: preview.preview.clone() };
             verdicts.push(question.ask(cluster)?);
         }
         printer.print(&previews, &verdicts, all_modes)?;
@@ -134,7 +139,7 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
             Some(_) => verdicts.iter().all(|verdict| verdict.outcome != Outcome::Applied),
             None => previews.iter().all(|preview| preview.outcome != Outcome::Applied),
         };
-        let all = previews.into_iter().flat_map(|preview| preview.notes);
+        let all = previews.into_iter().flat_map(|it| it.preview.notes);
         notes.extend(all.filter(|note| noted.insert(note.clone())));
     }
     context.output.flush()?;
@@ -157,6 +162,7 @@ fn session(context: &Context, arguments: &Arguments) -> Result<Session, Failure>
         force: arguments.force_conflicts,
         subresource: arguments.subresource,
         migrate: arguments.migrate,
+        validate: arguments.validate,
         unchecked: false,
     };
     let change = Sheet { input: Input::read(&arguments.change)?, file: on_disk(&arguments.change) };

@@ -7,12 +7,14 @@ use serde_json::json;
 use crate::cli::Context;
 use crate::cli::args::OutputFormat;
 use crate::cli::output::remark;
+use crate::explain::Explained;
+use crate::explain::{Change, Warning};
 use crate::fieldpath;
-use crate::merge::explain::{Change, Warning};
-use crate::merge::remote::Verdict;
-use crate::merge::{Conflict, Preview};
+use crate::merge::Conflict;
+use crate::preview::remote::Verdict;
 use crate::report::preview::{self, Secrets};
 use crate::report::{contrast, text, theme, verdict};
+use crate::validation::Problem;
 use crate::value::{Value, write};
 
 pub(super) struct Printer<'c> {
@@ -29,7 +31,7 @@ impl<'c> Printer<'c> {
     /// Prints the previews of one object, and the server's verdict on each if it was asked.
     pub fn print(
         &mut self,
-        previews: &[Preview],
+        previews: &[Explained],
         verdicts: &[Verdict],
         all_modes: bool,
     ) -> io::Result<()> {
@@ -107,7 +109,7 @@ fn verdict_to_json(verdict: &Verdict) -> Value {
     })
 }
 
-fn to_json(preview: &Preview) -> Value {
+fn to_json(preview: &Explained) -> Value {
     let conflict =
         |it: &Conflict| json!({"manager": it.manager.name, "field": fieldpath::show(&it.path)});
     let change = |it: &Change| {
@@ -118,6 +120,7 @@ fn to_json(preview: &Preview) -> Value {
         };
         json!({"path": fieldpath::show(&it.path), "change": kind, "before": it.before, "after": it.after, "why": it.why})
     };
+    let problem = |it: &Problem| json!({"path": fieldpath::show(&it.path), "reason": it.reason.name(), "message": it.message()});
     let warning = |it: &Warning| json!({"code": it.code.name(), "path": fieldpath::show(&it.path), "message": it.message});
     json!({
         "outcome": preview.outcome.name(),
@@ -125,6 +128,7 @@ fn to_json(preview: &Preview) -> Value {
         "object": preview.object,
         "conflicts": preview.conflicts.iter().map(conflict).collect::<Value>(),
         "errors": preview.errors.iter().map(ToString::to_string).collect::<Value>(),
+        "problems": preview.errors.iter().map(problem).collect::<Value>(),
         "changes": preview.explanation.changes.iter().map(change).collect::<Value>(),
         "warnings": preview.explanation.warnings.iter().map(warning).collect::<Value>(),
         "notes": preview.notes,

@@ -2,7 +2,7 @@
 
 use json_patch::{AddOperation, CopyOperation, MoveOperation, PatchOperation, ReplaceOperation};
 
-use crate::merge::Problem;
+use crate::merge::{Cause, Error};
 use crate::value::{self, MAX_COPIED_BYTES, MAX_DEPTH, Object, Value, entries};
 
 pub fn merge_patch(live: &Value, patch: &Value) -> Value {
@@ -11,16 +11,16 @@ pub fn merge_patch(live: &Value, patch: &Value) -> Value {
     patched
 }
 
-pub fn json_patch(live: &Value, patch: &Value) -> Result<Value, Problem> {
+pub fn json_patch(live: &Value, patch: &Value) -> Result<Value, Error> {
     let Value::Array(operations) = patch else {
-        let cause = "a JSON patch is a list of operations, each with `op` and `path`";
-        return Err(Problem::general(cause));
+        return Err(Error::new(&[], Cause::PatchIsNoList));
     };
     let (mut patched, mut copied) = (live.clone(), 0);
     for (index, written) in operations.iter().enumerate() {
-        let failed = |cause: String| {
+        let failed = |failure: String| {
             let [op, path] = ["op", "path"].map(|key| value::text(&written[key]));
-            Problem::general(format!("operation {} ({op} {path}): {cause}", index + 1))
+            let summary = format!("{op} {path}");
+            Error::new(&[], Cause::Operation { number: index + 1, summary, failure })
         };
         let operation = serde_json::from_value(written.clone());
         let is_key = |path: &json_patch::jsonptr::Pointer| {

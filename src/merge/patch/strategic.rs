@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::order::MergeKey;
 use super::{DELETE_FROM, PATCH, RETAIN_KEYS, SET_ORDER, is_directive};
 use crate::fieldpath::{Path, Step, within};
-use crate::merge::Problem;
+use crate::merge::{Cause, Error};
 use crate::schema::{ListRule, Node};
 use crate::value::{self, Object, Value};
 
@@ -17,9 +17,9 @@ pub(super) enum Directives {
     Keep,
 }
 
-pub fn strategic_patch(root: Node, live: &Value, patch: &Value) -> Result<Value, Problem> {
+pub fn strategic_patch(root: Node, live: &Value, patch: &Value) -> Result<Value, Error> {
     let (Value::Object(live), Value::Object(patch)) = (live, patch) else {
-        return Err(Problem::general("a strategic merge patch is a map"));
+        return Err(Error::new(&[], Cause::PatchIsNoMap));
     };
     let patched = Directives::Obey.maps(root, live.clone(), patch, &mut Path::new())?;
     Ok(patched.into())
@@ -36,7 +36,7 @@ impl Directives {
         mut live: Object,
         patch: &Object,
         path: &mut Path,
-    ) -> Result<Object, Problem> {
+    ) -> Result<Object, Error> {
         match patch.get(PATCH) {
             None => {}
             Some(action) if action == "delete" => return Ok(Object::new()),
@@ -82,7 +82,7 @@ impl Directives {
         key: &str,
         patch: &Value,
         path: &mut Path,
-    ) -> Result<(), Problem> {
+    ) -> Result<(), Error> {
         let merged = match (live.get_mut(key).map(Value::take), patch) {
             (Some(Value::Object(live)), Value::Object(changes)) => {
                 let node = declared(parent, key, path)?;
@@ -114,19 +114,18 @@ impl Directives {
         patch: Option<&Value>,
         order: &Value,
         path: &mut Path,
-    ) -> Result<(), Problem> {
+    ) -> Result<(), Error> {
         let list = declared(parent, name, path)?;
         let key = merge_key(list);
         let sides = [Some(order), patch, live.get(name)];
         if !sides.into_iter().flatten().all(Value::is_array) {
-            return Err(Problem::new(path, "$setElementOrder works only on lists"));
+            return Err(Error::new(path, Cause::OrderOfNoList));
         }
         let [order, items, before] = sides.map(|side| side.map_or(&[][..], value::items));
         require_keys(key, order, path)?;
         require_keys(key, items, path)?;
         if !key.follows(items, order) {
-            let cause = "the patch's items are not in the order that $setElementOrder states";
-            return Err(Problem::new(path, cause));
+            return Err(Error::new(path, Cause::OutOfOrder));
         }
         // The server edits the live list in place, so new items that fill the gaps of deleted
         // ones count as its end.
@@ -155,7 +154,7 @@ impl Directives {
         mut live: Vec<Value>,
         patch: &[Value],
         path: &mut Path,
-    ) -> Result<Vec<Value>, Problem> {
+    ) -> Result<Vec<Value>, Error> {
         let key = merge_key(list);
         let (Some(item_node), false) = (list.item(), list.patch_rule() == ListRule::Atomic) else {
             return Ok(patch.to_vec());
@@ -195,24 +194,24 @@ impl Directives {
     }
 }
 
-fn declared<'s>(parent: Node<'s>, key: &str, path: &[Step]) -> Result<Node<'s>, Problem> {
-    (parent.child(key)).ok_or_else(|| crate::merge::typed::undeclared(parent, key, path))
+fn declared<'s>(parent: Node<'s>, key: &str, path: &[Step]) -> Result<Node<'s>, Error> {
+    (parent.child(key)).ok_or_else(|| Error::undeclared(parent, key, path))
 }
 
-fn unknown_action(action: &Value, path: &[Step]) -> Problem {
-    Problem::new(path, format!("$patch may be replace or delete, not {action}"))
+fn unknown_action(action: &Value, path: &[Step]) -> Error {
+    Error::new(path, Cause::UnknownDirective(action.clone()))
 }
 
-fn require_keys(key: MergeKey, items: &[Value], path: &[Step]) -> Result<(), Problem> {
+fn require_keys(key: MergeKey, items: &[Value], path: &[Step]) -> Result<(), Error> {
     let Some(name) = key.0 else { return Ok(()) };
     let needs_key = |item: &&Value| item.get(PATCH).is_none_or(|action| action == "delete");
     match items.iter().filter(needs_key).all(|item| item.get(name).is_some()) {
         true => Ok(()),
-        false => Err(Problem::new(path, format!("an item lacks the merge key, {name}"))),
+        false => Err(Error::new(path, Cause::NoMergeKey(name.into()))),
     }
 }
 
-fn retain_keys(live: &mut Object, patch: &Object, path: &[Step]) -> Result<(), Problem> {
+fn retain_keys(live: &mut Object, patch: &Object, path: &[Step]) -> Result<(), Error> {
     let Some(kept) = patch.get(RETAIN_KEYS) else {
         return Ok(());
     };
@@ -220,8 +219,7 @@ fn retain_keys(live: &mut Object, patch: &Object, path: &[Step]) -> Result<(), P
     let is_kept = |key: &String| names.contains(key.as_str());
     let mut stated = patch.iter().filter(|(key, value)| !value.is_null() && !is_directive(key));
     if !kept.is_array() || !stated.all(|(key, _)| is_kept(key)) {
-        let cause = "$retainKeys must list every key that the patch sets beside it";
-        return Err(Problem::new(path, cause));
+        return Err(Error::new(path, Cause::KeyNotRetained));
     }
     live.retain(|key, _| is_kept(key));
     Ok(())

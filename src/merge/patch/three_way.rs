@@ -7,7 +7,7 @@ use super::order::MergeKey;
 use super::strategic::{Directives, merge_key};
 use super::{DELETE_FROM, PATCH, RETAIN_KEYS, SET_ORDER};
 use crate::fieldpath::Path;
-use crate::merge::Problem;
+use crate::merge::Error;
 use crate::schema::{ListRule, Node};
 use crate::value::{self, Object, Value, entries};
 
@@ -17,7 +17,7 @@ pub fn three_way_strategic_patch(
     last: &Value,
     new: &Value,
     live: &Value,
-) -> Result<Value, Problem> {
+) -> Result<Value, Error> {
     let deletions = Half::Deletions.maps(root, last, new, false);
     let changes = Half::Changes.maps(root, live, new, false);
     let patch = Directives::Keep.maps(root, deletions, &changes, &mut Path::new())?;

@@ -10,8 +10,9 @@ pub use compare::{Comparison, compare};
 pub use field_set::{field_set, reconcile, with_declared_ancestors};
 pub use merge::merge;
 pub use remove::remove;
-pub use validate::{Duplicates, undeclared, validate};
+pub use validate::{Duplicates, validate};
 
+use super::NoIdentity;
 use crate::fieldpath::{Ordered, Step};
 use crate::schema::{ListRule, Node};
 use crate::value::{self, Value};
@@ -40,12 +41,11 @@ pub fn form(node: Node, value: &Value) -> Form {
 }
 
 /// What identifies an item in a set or keyed list. A missing key takes its default.
-pub fn identity(list: Node, item: &Value) -> Result<Step, String> {
+pub fn identity(list: Node, item: &Value) -> Result<Step, NoIdentity> {
     let keys = list.keys();
     if keys.is_empty() {
         if item.is_null() || value::is_container(item) {
-            let found = value::type_name(item);
-            return Err(format!("an item of a set must be a scalar, not {found}"));
+            return Err(NoIdentity::NotScalar(value::type_name(item)));
         }
         return Ok(Step::Value(Ordered(item.clone()).into()));
     }
@@ -56,9 +56,9 @@ pub fn identity(list: Node, item: &Value) -> Result<Step, String> {
     let mut found: Vec<_> = keys.iter().filter_map(key).collect();
     found.sort();
     if !item.is_object() {
-        Err(format!("expected a map, got {}", value::type_name(item)))
+        Err(NoIdentity::NotMap(value::type_name(item)))
     } else if found.is_empty() {
-        Err(format!("this item lacks its key, {}", keys.join(" + ")))
+        Err(NoIdentity::LacksKeys(keys.to_vec()))
     } else {
         Ok(Step::Key(found.into()))
     }

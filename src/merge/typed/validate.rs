@@ -4,9 +4,9 @@ use foldhash::HashSet;
 
 use super::{Form, form, identity};
 use crate::fieldpath::{Path, Step, within};
-use crate::merge::Problem;
+use crate::merge::{Cause, Error};
+use crate::schema::Node;
 use crate::schema::model::Scalar;
-use crate::schema::{Node, nearest};
 use crate::value::{self, Value};
 
 /// Whether two items of a list may have the same identity. Only an applied list may not.
@@ -16,26 +16,16 @@ pub enum Duplicates {
     Refused,
 }
 
-pub fn validate(node: Node, value: &Value, duplicates: Duplicates) -> Vec<Problem> {
-    let problems = Vec::new();
-    let mut walk = Walk { duplicates, problems };
+pub fn validate(node: Node, value: &Value, duplicates: Duplicates) -> Vec<Error> {
+    let errors = Vec::new();
+    let mut walk = Walk { duplicates, errors };
     walk.value(node, value, &mut Path::new());
-    walk.problems
-}
-
-/// The problem of a key that `map` does not declare, at the key's own path.
-pub fn undeclared(map: Node, key: &str, path: &[Step]) -> Problem {
-    let names = map.fields().iter().map(|field| field.name.as_str());
-    let hint = match nearest(key, names).first() {
-        Some(name) => format!("; did you mean `{name}`?"),
-        None => String::new(),
-    };
-    Problem::new(path, format!("field not declared in schema{hint}"))
+    walk.errors
 }
 
 struct Walk {
     duplicates: Duplicates,
-    problems: Vec<Problem>,
+    errors: Vec<Error>,
 }
 
 impl Walk {
@@ -43,20 +33,19 @@ impl Walk {
         match (value, node.item()) {
             (Value::Null, _) => {}
             _ if node.is_missing() => {
-                let cause = format!("the schema never defines its type, {}", node.label());
-                self.problems.push(Problem::new(path, cause));
+                self.errors.push(Error::new(path, Cause::UndefinedType(node.label())));
             }
             (Value::Object(map), _) if node.map().is_some() => {
                 for (key, value) in map {
                     within(path, Step::field(key), |path| match node.child(key) {
                         Some(child) => self.value(child, value, path),
-                        None => self.problems.push(undeclared(node, key, path)),
+                        None => self.errors.push(Error::undeclared(node, key, path)),
                     });
                 }
             }
             (Value::Array(_), Some(item)) => self.list(node, item, value, path),
             _ if accepts(node, value) => {}
-            _ => self.problems.push(Problem::wrong_type(path, node, value)),
+            _ => self.errors.push(Error::wrong_type(path, node, value)),
         }
     }
 
@@ -69,13 +58,14 @@ impl Walk {
                 match identity(list, item) {
                     Ok(identity) => step = identity,
                     Err(cause) => {
-                        within(path, step, |path| self.problems.push(Problem::new(path, cause)));
+                        let cause = Cause::NoIdentity(cause);
+                        within(path, step, |path| self.errors.push(Error::new(path, cause)));
                         continue;
                     }
                 }
                 if self.duplicates == Duplicates::Refused && !seen.insert(step.clone()) {
-                    let cause = format!("duplicate entries for key {step}");
-                    self.problems.push(Problem::new(path, cause));
+                    let cause = Cause::DuplicateItem(step.clone());
+                    self.errors.push(Error::new(path, cause));
                 }
             }
             within(path, step, |path| self.value(item_node, item, path));

@@ -23,7 +23,7 @@ use super::screens::{
     Search, Workbench,
 };
 use crate::clipboard::Route;
-use crate::merge::session::Session;
+use crate::preview::session::Session;
 use crate::query::manifest::Manifest;
 use crate::report::preview::Secrets;
 use crate::report::text::{self, Line, span};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::App;
-use crate::merge::remote::{Draft, Question};
+use crate::preview::remote::{Draft, Question};
 use crate::report::preview::Secrets;
 use crate::report::text::{self, Line, span};
 use crate::report::theme;

@@ -7,7 +7,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use tui_input::Input;
 
 use super::Screen;
-use crate::merge::remote::Draft;
+use crate::preview::remote::Draft;
 use crate::report::text::{self, Line, span};
 use crate::report::theme;
 use crate::schema::{Kind, Schema};

@@ -6,7 +6,7 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use super::Screen;
-use crate::merge::story::{self, Story};
+use crate::preview::story::{self, Story};
 use crate::report::text::{self, Line, span};
 use crate::report::theme;
 use crate::schema::Schema;

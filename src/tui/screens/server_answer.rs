@@ -4,7 +4,7 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use super::Screen;
-use crate::merge::remote::Verdict;
+use crate::preview::remote::Verdict;
 use crate::report::preview::Secrets;
 use crate::report::text::{self, Line, span};
 use crate::report::{theme, verdict};

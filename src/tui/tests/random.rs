@@ -9,7 +9,7 @@ use rand::prelude::*;
 use serde_json::json;
 
 use super::User;
-use crate::merge::story::samples_schema;
+use crate::preview::story::samples_schema;
 use crate::query::manifest::Manifest;
 use crate::source::cluster::{Cluster, Name, Settings};
 use crate::source::{Base, Loaded, Source};

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Explore;
-use crate::merge::Options;
-use crate::merge::pairing::Assumptions;
-use crate::merge::session::{Session, Sheet};
+use crate::preview::Options;
+use crate::preview::pairing::Assumptions;
+use crate::preview::session::{Session, Sheet};
 use crate::query::draft::{self, Draft};
 use crate::query::snippet::{Format, snippet};
 use crate::report::{text, theme};

@@ -13,7 +13,7 @@ use ratatui::layout::Rect;
 
 use self::outline::{Item, Outline, Row, View};
 use super::Screen;
-use crate::merge::remote::Draft;
+use crate::preview::remote::Draft;
 use crate::query::describe::Facts;
 use crate::query::example::worked_example;
 use crate::query::search::Index;

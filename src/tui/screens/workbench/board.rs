@@ -1,11 +1,11 @@
 //! What the merge screen shows of one object, computed once for each change of the session.
 
 use super::directory::Directory;
-use crate::merge::contrast::in_all_modes;
-use crate::merge::explain::{Row, Shown, fold};
-use crate::merge::pairing::Pair;
-use crate::merge::session::Session;
-use crate::merge::{self, Preview};
+use crate::explain::contrast::in_all_modes;
+use crate::explain::{self, Explained};
+use crate::explain::{Row, Shown, fold};
+use crate::preview::pairing::Pair;
+use crate::preview::session::Session;
 use crate::report::preview::{self, Secrets};
 use crate::report::text::Line;
 use crate::tui::widgets::Wrapped;
@@ -16,9 +16,9 @@ const OWNER_MARGIN: usize = 18;
 
 pub struct Board {
     pub pair: Pair,
-    pub preview: Preview,
+    pub preview: Explained,
     /// Empty unless the modes are shown side by side.
-    pub all_modes: Vec<Preview>,
+    pub all_modes: Vec<Explained>,
     pub live: Listing,
     pub change: Listing,
     /// The result's rows, some of them folded.
@@ -53,7 +53,7 @@ impl Board {
         look: Look,
     ) -> Result<Self, ReadError> {
         let (schema, pair, now) = (&*session.schema, pair?, jiff::Timestamp::now());
-        let preview = session.preview(&pair, now);
+        let preview = explain::explain(schema, &pair, session.options(), now);
         let listing = |rows: Vec<Row>| Listing {
             lines: preview::owned_rows(&rows, look.secrets, OWNER_MARGIN),
             directory: Directory::new(rows.iter().map(|row| row.path.as_slice())),
@@ -61,8 +61,8 @@ impl Board {
         };
         // Unreadable managedFields are the preview's to report.
         let owned = |live| {
-            merge::owners(schema, &pair.target, live)
-                .unwrap_or_else(|_| merge::listing(schema, &pair.target, live))
+            explain::owners(schema, &pair.target, live)
+                .unwrap_or_else(|_| explain::listing(schema, &pair.target, live))
         };
         let rows = &preview.explanation.rows;
         let result = match look.is_folded && rows.iter().any(Row::is_notable) {
@@ -80,7 +80,7 @@ impl Board {
                 Vec::new()
             },
             live: listing(pair.live.as_ref().map(owned).unwrap_or_default()),
-            change: listing(merge::listing(schema, &pair.target, &pair.change)),
+            change: listing(explain::listing(schema, &pair.target, &pair.change)),
             shown: Directory::new(result.iter().map(path_of)),
             unfolded: Directory::new(rows.iter().map(|row| row.path.as_slice())),
             result,

@@ -13,8 +13,8 @@ use ratatui::layout::Rect;
 
 use self::board::{Board, Look};
 use super::Screen;
-use crate::merge::session::{Session, Sheet, Side};
-use crate::merge::{Mode, Outcome, kubectl_command};
+use crate::preview::session::{Session, Sheet, Side};
+use crate::preview::{Mode, Outcome, kubectl_command};
 use crate::report::preview::Secrets;
 use crate::tui::action::{Action, Clip, Command, Effect, Job};
 use crate::tui::keymap::Scope;

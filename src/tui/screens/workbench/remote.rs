@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Workbench;
-use crate::merge::remote::{Draft, Question};
+use crate::preview::remote::{Draft, Question};
 use crate::tui::action::Effect;
 
 impl Workbench {
@@ -29,7 +29,7 @@ impl Workbench {
             }
             Ok(board) => {
                 let schema = Arc::clone(&self.session.schema);
-                let (pair, preview) = (board.pair.clone(), board.preview.clone());
+                let (pair, preview) = (board.pair.clone(), board.preview.preview.clone());
                 Effect::Ask(Box::new(Question { schema, pair, preview }), self.look.secrets)
             }
             Err(_) => Effect::say("The change cannot be read, so it cannot be sent."),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use ratatui::layout::Position;
 
 use super::{PANES, Pane, Workbench};
-use crate::merge::explain::{Mark, Row};
+use crate::explain::{Mark, Row};
 use crate::tui::action::Effect;
 use crate::tui::widgets::Pager;
 

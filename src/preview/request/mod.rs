@@ -5,16 +5,20 @@ mod update;
 
 use serde_json::json;
 
-use super::managed::{Conflict, Manager, Managers, Operation, Writer};
 use super::pairing::{Pair, Target};
-use super::server::Endpoint;
-use super::typed::{self, Duplicates};
-use super::{Mode, Options, Problem, Subresource};
+use super::{Mode, Options, Subresource};
 use crate::fieldpath;
+use crate::merge::managed::{Conflict, Manager, Managers, Operation, Writer};
+use crate::merge::typed::{self, Duplicates};
 use crate::schema::{Node, Schema};
+use crate::server::Endpoint;
+use crate::validation::{Problem, Reason};
 use crate::value::{self, Value};
 
 const MANAGED_FIELDS: [&str; 2] = ["metadata", "managedFields"];
+
+pub const NO_MANAGERS: &str = "The live object has no managedFields, so its real owners are unknown; \
+                               get it with `kubectl get -o yaml --show-managed-fields`.";
 
 type Refusal = Vec<Problem>;
 
@@ -41,7 +45,7 @@ pub struct Record {
     pub owners_after: Managers,
     /// Also those that force overrides.
     pub conflicts: Vec<Conflict>,
-    pub errors: Vec<Problem>,
+    pub warnings: Vec<Problem>,
     pub notes: Vec<String>,
 }
 
@@ -50,7 +54,8 @@ pub fn split_managers(root: Node, object: &Value) -> Result<(Value, Managers), P
     let mut object = object.clone();
     let entries = value::take(&mut object, &MANAGED_FIELDS).unwrap_or_default();
     let managers = Managers::decode(root, &entries);
-    let unreadable = |cause| Problem::new(&fieldpath::fields(&MANAGED_FIELDS), cause);
+    let unreadable =
+        |cause| Problem::new(&fieldpath::fields(&MANAGED_FIELDS), Reason::Invalid, cause);
     Ok((object, managers.map_err(unreadable)?))
 }
 
@@ -86,14 +91,11 @@ impl<'s> Request<'s> {
         Self { pair, options, endpoint, writer, schema }
     }
 
-    pub fn run(&self) -> Record {
-        let mut record = Record::default();
-        let sent = match self.options.mode {
-            Mode::Structured => self.structured(&mut record),
-            _ => self.send(&mut record),
-        };
-        record.errors = sent.err().unwrap_or_default();
-        record
+    pub fn run(&self, record: &mut Record) -> Result<(), Refusal> {
+        match self.options.mode {
+            Mode::Structured => self.structured(record),
+            _ => self.send(record),
+        }
     }
 
     fn structured(&self, record: &mut Record) -> Result<(), Refusal> {
@@ -137,7 +139,7 @@ impl<'s> Request<'s> {
     fn read_live(&self, record: &mut Record) -> Result<(), Refusal> {
         let Some(live) = &self.pair.live else { return Ok(()) };
         let split = split_managers(self.endpoint.root, live);
-        let (mut live, managers) = split.map_err(|problem| in_live(problem.into()))?;
+        let (mut live, managers) = split.map_err(|problem| in_live([problem]))?;
         let version = value::text(&live["apiVersion"]).to_owned();
         self.address(&mut live);
         let ours = &self.writer.manager.api_version;
@@ -171,7 +173,7 @@ impl<'s> Request<'s> {
             } else {
                 ""
             };
-            record.notes.push(format!("{}{sequel}", super::explain::NO_MANAGERS));
+            record.notes.push(format!("{NO_MANAGERS}{sequel}"));
         }
         record.live = Some(live);
         record.owners_before = managers;
@@ -205,7 +207,7 @@ impl<'s> Request<'s> {
         let mut change = self.pair.change.clone();
         let mode = self.options.mode;
         if change.is_array() && mode != Mode::Json {
-            return Err(Problem::general("a list is a JSON patch; preview it with --as json"));
+            return Err(Problem::bad_request("a list is a JSON patch; preview it with --as json"));
         }
         if self.options.subresource == Some(Subresource::Scale) && change.is_object() {
             change =
@@ -226,7 +228,9 @@ impl<'s> Request<'s> {
     ) -> Result<Value, Refusal> {
         if !config["metadata"]["managedFields"].is_null() {
             let cause = "an apply may not carry managedFields; remove them from the file";
-            return Err(Problem::new(&fieldpath::fields(&MANAGED_FIELDS), cause).into());
+            return Err(
+                Problem::new(&fieldpath::fields(&MANAGED_FIELDS), Reason::Invalid, cause).into()
+            );
         }
         Problem::refuse(typed::validate(self.endpoint.root, &config, Duplicates::Refused))?;
         let empty = self.endpoint.empty();
@@ -257,9 +261,10 @@ impl<'s> Request<'s> {
     }
 }
 
-fn in_live(mut problems: Vec<Problem>) -> Vec<Problem> {
+fn in_live(problems: impl IntoIterator<Item: Into<Problem>>) -> Vec<Problem> {
+    let mut problems: Vec<Problem> = problems.into_iter().map(Into::into).collect();
     for problem in &mut problems {
-        problem.cause += " (in the live object)";
+        problem.rule.insert_str(0, "in the live object: ");
     }
     problems
 }

@@ -49,7 +49,7 @@ impl Turn {
             force: self.force,
             subresource: self.subresource,
             migrate: self.migrate,
-            unchecked: false,
+            ..Options::default()
         }
     }
 }

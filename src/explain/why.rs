@@ -5,10 +5,10 @@ use foldhash::HashMap;
 use super::rows::{Mark, Row};
 use super::spot::{Sides, Spot};
 use crate::fieldpath::{self, Step};
-use crate::merge::Mode;
 use crate::merge::managed::{Conflict, Manager, Managers, last_applied};
 use crate::merge::patch::{DELETE_FROM, PATCH, RETAIN_KEYS};
-use crate::merge::request::{Record, Request};
+use crate::preview::Mode;
+use crate::preview::request::{Record, Request};
 use crate::value::{self, Value};
 
 pub struct Reason {

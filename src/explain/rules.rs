@@ -4,7 +4,7 @@ use super::spot::Spot;
 use super::why::{Reasons, subject};
 use crate::fieldpath::Step;
 use crate::merge::patch::PATCH;
-use crate::merge::{Mode, Subresource};
+use crate::preview::{Mode, Subresource};
 use crate::schema::ListRule;
 use crate::value::{self, Value};
 

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use rand::prelude::*;
 use serde_json::json;
 
-use super::explain::Mark;
-use super::pairing::Assumptions;
-use super::session::Session;
 use super::*;
 use crate::fieldpath::FieldSet;
+use crate::merge::{patch, typed};
+use crate::preview::pairing::Assumptions;
+use crate::preview::session::Session;
+use crate::preview::{Outcome, story};
 use crate::query::example::worked_example;
 use crate::schema::model::Scalar;
-use crate::schema::{ListRule, Node, Place};
+use crate::schema::{ListRule, Place};
 use crate::source;
 use crate::value::{self, Input};
 
@@ -79,7 +80,7 @@ fn for_random_manifests(check: impl Fn(&Schema, Node, [Value; 3])) {
     }
 }
 
-fn force(schema: &Schema, live: Option<&Value>, change: &Value, manager: &str) -> Preview {
+fn force(schema: &Schema, live: Option<&Value>, change: &Value, manager: &str) -> Explained {
     let input = |value: &Value| Input::new("input", value.to_string());
     let pairs =
         Assumptions::default().pair(schema, &input(change), live.map(input).as_ref(), false);
@@ -89,7 +90,7 @@ fn force(schema: &Schema, live: Option<&Value>, change: &Value, manager: &str) -
         unchecked: true,
         ..Options::default()
     };
-    let preview = preview(schema, &pairs.unwrap().remove(0).unwrap(), &options, NOW);
+    let preview = explain(schema, &pairs.unwrap().remove(0).unwrap(), &options, NOW);
     assert_eq!(preview.errors, [], "{change}");
     preview
 }
@@ -97,8 +98,8 @@ fn force(schema: &Schema, live: Option<&Value>, change: &Value, manager: &str) -
 #[test]
 fn applying_twice_changes_nothing() {
     for_random_manifests(|schema, _, [first, second, _]| {
-        let live = force(schema, None, &first, "a").object;
-        let once = force(schema, live.as_ref(), &second, "b").object;
+        let live = force(schema, None, &first, "a").preview.object;
+        let once = force(schema, live.as_ref(), &second, "b").preview.object;
         let twice = force(schema, once.as_ref(), &second, "b");
         assert_eq!(twice.object, once);
         assert!(twice.explanation.rows.iter().all(|row| row.mark == Mark::Same));
@@ -124,8 +125,8 @@ fn a_forced_apply_leaves_what_it_stated_and_gives_every_change_a_reason() {
     for_random_manifests(|schema, root, [first, second, mut third]| {
         // The server makes this one follow serviceAccountName.
         value::take(&mut third, &["spec", "template", "spec", "serviceAccount"]);
-        let live = force(schema, None, &first, "a").object;
-        let live = force(schema, live.as_ref(), &second, "b").object;
+        let live = force(schema, None, &first, "a").preview.object;
+        let live = force(schema, live.as_ref(), &second, "b").preview.object;
         let result = force(schema, live.as_ref(), &third, "a");
         assert!(holds(root, result.object.as_ref().unwrap(), &third), "{third}");
         assert!(result.explanation.rows.iter().all(|row| row.why.ends_with('.')));
@@ -149,8 +150,8 @@ fn the_three_way_patch_of_equal_objects_is_empty() {
     });
 }
 
-fn outcome(session: &Session) -> Preview {
-    session.preview(&session.pairs().unwrap().remove(0).unwrap(), NOW)
+fn outcome(session: &Session) -> Explained {
+    explain(&session.schema, &session.pairs().unwrap().remove(0).unwrap(), session.options(), NOW)
 }
 
 #[test]
@@ -160,7 +161,7 @@ fn every_sample_plays_to_its_end_and_back() {
     for story in story::samples() {
         let mut line = story.title.clone() + ":";
         let mut session = Session::of_story(Arc::clone(&schema), story, NOW);
-        let opening = outcome(&session).object;
+        let opening = outcome(&session).preview.object;
         let mut accepted = 0;
         loop {
             let preview = outcome(&session);

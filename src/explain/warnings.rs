@@ -7,10 +7,11 @@ use super::why::{Reasons, names, subject};
 use crate::fieldpath::{Path, Step};
 use crate::merge::managed::last_applied;
 use crate::merge::patch::PATCH;
-use crate::merge::server::{ASSIGNED_METADATA, exclusive};
 use crate::merge::typed::identified;
-use crate::merge::{Mode, Problem};
+use crate::preview::Mode;
 use crate::schema::{ListRule, Node};
+use crate::server::ASSIGNED_METADATA;
+use crate::validation::{Problem, clashes};
 use crate::value::{self, Value, write};
 
 /// How many lost items a message spells out.
@@ -32,6 +33,8 @@ pub enum Code {
     Rewritten,
     /// kubectl would first move client-side ownership.
     Migration,
+    /// The server would accept the change, and warn.
+    Server,
 }
 
 impl Code {
@@ -44,6 +47,7 @@ impl Code {
             Self::Leftover => "leftover",
             Self::Rewritten => "rewritten",
             Self::Migration => "migration",
+            Self::Server => "server-warning",
         }
     }
 }
@@ -56,6 +60,10 @@ pub struct Warning {
 }
 
 impl Warning {
+    pub(super) fn of_server(problem: &Problem) -> Self {
+        Self { code: Code::Server, path: problem.path.clone(), message: problem.message() }
+    }
+
     pub(super) fn covers_children(&self) -> bool {
         self.code != Code::ItemsLost
     }
@@ -186,13 +194,13 @@ impl Reasons<'_> {
         parent: &Spot,
         path: &[Step],
         children: &[(Step, Spot)],
-    ) -> (Vec<Warning>, Vec<Problem>) {
-        let (mut warnings, mut problems) = (Vec::new(), Vec::new());
+    ) -> Vec<Warning> {
+        let mut warnings = Vec::new();
         let checked = parent
             .node
             .zip(parent.sides.after)
             .filter(|_| self.mode() != Mode::Structured && !self.request.options.unchecked);
-        for pair in checked.into_iter().flat_map(|(node, after)| exclusive::clashes(node, after)) {
+        for pair in checked.into_iter().flat_map(|(node, after)| clashes(node, after)) {
             let is_stated = |name: &str| {
                 let child = children.iter().find(|(step, _)| step.name() == Some(name));
                 child.is_some_and(|(_, it)| it.sides.stated.is_some_and(|it| !it.is_null()))
@@ -205,7 +213,6 @@ impl Reasons<'_> {
                 _ => format!("`{fresh}`"),
             };
             let path = [path, &[Step::field(stale)]].concat();
-            problems.push(Problem::new(&path, format!("may not be set together with {beside}")));
             if !is_stated(stale) {
                 let message = format!(
                     "`{stale}` stays from the live object and clashes with {beside}, so the server refuses the change. {}",
@@ -214,7 +221,7 @@ impl Reasons<'_> {
                 warnings.push(Warning { code: Code::Leftover, path, message });
             }
         }
-        (warnings, problems)
+        warnings
     }
 
     fn how_to_clear(&self, name: &str, path: &[Step]) -> String {

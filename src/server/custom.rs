@@ -3,12 +3,12 @@
 use super::Decoded;
 use super::go_types::GoTypes;
 use crate::fieldpath::{Path, Step, within};
-use crate::merge::typed;
+use crate::merge::Error;
 use crate::schema::Node;
 use crate::value::Value;
 
 /// Whether `key` is the metadata of a whole object. That is a Go struct, and no CRD has a say in it.
-pub(super) fn is_metadata(parent: Node, key: &str, path: &[Step]) -> bool {
+pub fn is_metadata(parent: Node, key: &str, path: &[Step]) -> bool {
     key == "metadata" && (path.is_empty() || parent.rules().embedded)
 }
 
@@ -46,7 +46,7 @@ fn prune_within(
             within(path, Step::field(key), |path| match declared(node, key) {
                 None if preserving => true,
                 None => {
-                    found.unknown.push(typed::undeclared(node, key, path));
+                    found.unknown.push(Error::undeclared(node, key, path).into());
                     false
                 }
                 Some(child) if is_stray_null(child, value) => child.default().is_some(),

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use super::{Problem, Reason};
+use crate::fieldpath::{Path, Step, within};
 use crate::schema::Node;
 use crate::value::{self, Value};
 
@@ -36,4 +38,33 @@ pub fn clashes<'v>(node: Node, object: &'v Value) -> Vec<[&'v str; 2]> {
         Rule::While { field, r#while, .. } => first_two(&|key| key == field || key == r#while),
     };
     rules.into_iter().flatten().filter_map(clash).collect()
+}
+
+/// Every clash in an object, each blamed on the field that merely stayed from `old`.
+pub fn check(root: Node, object: &Value, old: &Value) -> Vec<Problem> {
+    fn walk(node: Node, new: &Value, old: &Value, path: &mut Path, found: &mut Vec<Problem>) {
+        for [first, second] in clashes(node, new) {
+            let [stale, fresh] =
+                if new[first] == old[first] { [first, second] } else { [second, first] };
+            let rule = format!("may not be set together with `{fresh}`");
+            found.push(within(path, Step::field(stale), |it| {
+                Problem::new(it, Reason::Forbidden, rule)
+            }));
+        }
+        for (key, value) in value::entries(new) {
+            if let Some(child) = node.child(key) {
+                within(path, Step::field(key), |path| walk(child, value, &old[key], path, found));
+            }
+        }
+        for (index, item) in value::items(new).iter().enumerate() {
+            if let Some(child) = node.item() {
+                within(path, Step::Index(index), |path| {
+                    walk(child, item, &old[index], path, found)
+                });
+            }
+        }
+    }
+    let mut found = Vec::new();
+    walk(root, object, old, &mut Path::new(), &mut found);
+    found
 }

@@ -7,11 +7,13 @@ use serde_json::json;
 
 use super::differences::{Difference, differences};
 use crate::merge::managed::last_applied;
-use crate::merge::pairing::Pair;
-use crate::merge::request::Request;
-use crate::merge::{Mode, Outcome, Preview, Subresource, patch};
+use crate::merge::patch;
+use crate::preview::pairing::Pair;
+use crate::preview::request::Request;
+use crate::preview::{Mode, Outcome, Preview, Subresource};
 use crate::schema::Schema;
 use crate::source::cluster::{Address, Cluster, ClusterError, DryRun, Reply, Verb};
+use crate::validation::Problem;
 use crate::value::{self, Value};
 
 /// A change, and what fieldguide expects of it.
@@ -128,7 +130,7 @@ impl Question {
                 } else {
                     let root = request.endpoint.root;
                     let patch = patch::three_way_strategic_patch(root, &last, &new, live);
-                    (Verb::StrategicPatch, patch.map_err(|it| unsendable(&it))?)
+                    (Verb::StrategicPatch, patch.map_err(|it| unsendable(&Problem::from(it)))?)
                 }
             }
         };
@@ -140,7 +142,13 @@ impl Question {
             _ => target.address(&self.schema),
         }?;
         let manager = options.manager_name(current.is_none());
-        Ok(DryRun { address, verb, manager, is_strict: options.mode == Mode::ClientSide, body })
+        Ok(DryRun {
+            address,
+            verb,
+            manager,
+            is_strict: options.field_validation() == crate::preview::FieldValidation::Strict,
+            body,
+        })
     }
 }
 

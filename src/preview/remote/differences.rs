@@ -7,8 +7,8 @@ use serde_json::json;
 use super::live::SERVER_SET;
 use crate::fieldpath::{self, FieldSet, Ordered, Path, Step};
 use crate::merge::managed::{Manager, Managers, last_applied};
-use crate::merge::pairing::Target;
 use crate::merge::typed::{Form, below, form, identified};
+use crate::preview::pairing::Target;
 use crate::schema::{Node, Schema};
 use crate::value::{self, Value};
 

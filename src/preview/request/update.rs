@@ -4,8 +4,10 @@ use serde_json::json;
 
 use super::{MANAGED_FIELDS, Record, Refusal, Request};
 use crate::merge::managed::{Managers, last_applied};
+use crate::merge::patch;
 use crate::merge::typed::{self, Duplicates};
-use crate::merge::{Mode, Problem, Subresource, patch};
+use crate::preview::{FieldValidation, Mode, Subresource};
+use crate::validation::{Problem, Reason};
 use crate::value::{self, Value};
 
 impl Request<'_> {
@@ -43,12 +45,14 @@ impl Request<'_> {
         let root = self.endpoint.root;
         let misshapen =
             typed::validate(root, &json!({"metadata": file["metadata"]}), Duplicates::Allowed);
-        if let Some(problem) = misshapen.into_iter().find(|it| it.is_wrong_type) {
-            return Err(problem);
+        if let Some(problem) = misshapen.into_iter().find(|it| it.is_wrong_type()) {
+            return Err(problem.into());
         }
         let new = last_applied::annotated(file);
         let Some(live) = live else { return Ok(new) };
-        let unreadable = |_| Problem::new(&last_applied::path(), "the live annotation is not JSON");
+        let unreadable = |_| {
+            Problem::new(&last_applied::path(), Reason::Invalid, "the live annotation is not JSON")
+        };
         record.last_applied = last_applied::read(live).transpose().map_err(unreadable)?;
         if record.last_applied.is_none() {
             let note =
@@ -59,11 +63,11 @@ impl Request<'_> {
         if self.endpoint.is_custom() {
             return Ok(patch::merge_patch(live, &patch::three_way_merge_patch(last, &new, live)));
         }
-        patch::strategic_patch(
+        Ok(patch::strategic_patch(
             root,
             live,
             &patch::three_way_strategic_patch(root, last, &new, live)?,
-        )
+        )?)
     }
 
     pub(super) fn update(&self, mut object: Value, record: &mut Record) -> Result<Value, Refusal> {
@@ -76,8 +80,9 @@ impl Request<'_> {
         record.merged = Some(object.clone());
         self.address(&mut object);
         let mut decoded = self.endpoint.decode(&mut object);
-        // kubectl asks the server to be strict about what it applies.
-        if self.options.mode == Mode::ClientSide || self.endpoint.kind.is_none() {
+        if self.options.field_validation() == FieldValidation::Strict
+            || self.endpoint.kind.is_none()
+        {
             decoded.problems.append(&mut decoded.unknown);
         }
         let disturbed = decoded.disturbed(root, &object);

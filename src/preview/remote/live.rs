@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use crate::merge::Options;
 use crate::merge::managed::last_applied::ANNOTATION;
-use crate::merge::pairing::{Assumptions, Target};
-use crate::merge::session::{Session, Sheet};
+use crate::preview::Options;
+use crate::preview::pairing::{Assumptions, Target};
+use crate::preview::session::{Session, Sheet};
 use crate::schema::{Kind, Schema};
 use crate::source::cluster::{Address, Cluster, ClusterError, Name};
 use crate::value::{self, Input, Value};

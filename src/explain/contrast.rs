@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::explain::Change;
-use super::managed::last_applied;
-use super::pairing::Pair;
-use super::{Mode, Options, Outcome, Preview, preview};
+use super::{Change, Explained, explain};
 use crate::fieldpath::{Path, Step};
+use crate::merge::managed::last_applied;
+use crate::preview::pairing::Pair;
+use crate::preview::{Mode, Options, Outcome};
 use crate::schema::Schema;
 use crate::value::Value;
 
@@ -25,7 +25,7 @@ pub enum Cell {
 pub struct Column<'p> {
     pub modes: Vec<Mode>,
     /// That of the first of them.
-    pub preview: &'p Preview,
+    pub preview: &'p Explained,
     pub cells: Vec<Cell>,
 }
 
@@ -41,20 +41,20 @@ pub fn in_all_modes(
     pair: &Pair,
     options: &Options,
     now: jiff::Timestamp,
-) -> Vec<Preview> {
+) -> Vec<Explained> {
     let modes = Mode::fitting(&pair.change).into_iter().filter(|mode| match mode {
         Mode::Strategic | Mode::ClientSide => {
             schema.graph().has_patch_rules || schema.is_custom(pair.target.root)
         }
         _ => *mode != Mode::Structured,
     });
-    let preview = |mode| preview(schema, pair, &Options { mode, ..options.clone() }, now);
+    let preview = |mode| explain(schema, pair, &Options { mode, ..options.clone() }, now);
     modes.map(preview).collect()
 }
 
-pub fn contrast(previews: &[Preview]) -> Contrast<'_> {
+pub fn contrast(previews: &[Explained]) -> Contrast<'_> {
     let changes = |preview| -> HashMap<&[Step], &Change> {
-        let Preview { explanation, .. }: &Preview = preview;
+        let Explained { explanation, .. }: &Explained = preview;
         explanation.changes.iter().map(|it| (it.path.as_slice(), it)).collect()
     };
     let by_path: Vec<_> = previews.iter().map(changes).collect();

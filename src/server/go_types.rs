@@ -3,12 +3,13 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::quantity::{self, Precision};
 use super::{Decoded, dependent};
 use crate::fieldpath::{Path, Step, within};
-use crate::merge::{Problem, typed};
+use crate::merge::Error;
 use crate::schema::model::Scalar;
 use crate::schema::{Node, measured, short_name};
+use crate::validation::{Problem, Reason};
+use crate::value::quantity::{self, Precision};
 use crate::value::{self, Object, Value, write};
 
 pub struct GoTypes<'d> {
@@ -53,7 +54,8 @@ impl GoTypes<'_> {
         let rows = if self.measured { measured::rows(ty) } else { &[] };
         map.retain(|key, value| {
             let Some(child) = node.child(key) else {
-                let problem = within(path, Step::field(key), |it| typed::undeclared(node, key, it));
+                let problem =
+                    within(path, Step::field(key), |it| Error::undeclared(node, key, it).into());
                 self.found.unknown.push(problem);
                 return false;
             };
@@ -139,7 +141,8 @@ impl GoTypes<'_> {
             }
             _ => None,
         };
-        (self.found.problems).extend(refusal.map(|cause| Problem::new(path, cause)));
+        (self.found.problems)
+            .extend(refusal.map(|cause| Problem::new(path, Reason::TypeInvalid, cause)));
     }
 
     fn quantity(&mut self, value: &mut Value, precision: Precision, path: &[Step]) {
@@ -165,7 +168,10 @@ fn canonical_quantity(
         Value::Null => "0".into(),
         other => other.to_string(),
     };
-    let refusal = || Problem::new(path, format!("`{text}` is not a quantity, such as 250m or 2Gi"));
+    let refusal = || {
+        Problem::new(path, Reason::TypeInvalid, "must be a quantity, such as 250m or 2Gi")
+            .found(value)
+    };
     quantity::canonical(&text, precision).ok_or_else(refusal)
 }
 

@@ -2,8 +2,9 @@
 
 use super::{Record, Request};
 use crate::fieldpath;
-use crate::merge::{Mode, Problem, Subresource};
+use crate::preview::{Mode, Subresource};
 use crate::schema::{measured, minor_number};
+use crate::validation::{Problem, Reason};
 use crate::value::Value;
 
 impl Request<'_> {
@@ -11,7 +12,7 @@ impl Request<'_> {
         let (target, mode) = (&self.pair.target, self.options.mode);
         let spec = self.endpoint.root.field("spec");
         let scales = spec.is_some_and(|spec| spec.field("replicas").is_some());
-        Err(Problem::general(match self.options.subresource {
+        Err(Problem::bad_request(match self.options.subresource {
             Some(Subresource::Status) if !self.endpoint.has_status() => {
                 format!("{} has no status subresource", target.kind)
             }
@@ -41,8 +42,9 @@ impl Request<'_> {
 
     /// The result has to be the object that the request is for, and based on its latest version.
     pub(super) fn check_identity(&self, object: &Value, record: &Record) -> Result<(), Problem> {
-        let refuse =
-            |keys: &[&str], cause: &str| Err(Problem::new(&fieldpath::fields(keys), cause));
+        let refuse = |keys: &[&str], cause: &str| {
+            Err(Problem::new(&fieldpath::fields(keys), Reason::Invalid, cause))
+        };
         let metadata = &object["metadata"];
         if self.endpoint.kind.is_none() {
             return Ok(());

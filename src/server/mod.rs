@@ -1,29 +1,22 @@
 //! What the API server does to an object besides merging it.
 
-mod constraints;
-mod custom;
+pub mod custom;
 mod dependent;
-pub mod exclusive;
 mod gates;
 mod go_types;
-mod quantity;
 mod registry;
-mod required;
-mod service;
-mod value_rules;
+pub mod service;
 
 use serde_json::json;
 
-pub use constraints::has_type;
 pub use go_types::quantity_problem;
-pub use value_rules::ValueRules;
 
 use self::go_types::GoTypes;
-use super::ownership::owned_path;
-use super::typed::{self, Duplicates};
-use super::{Problem, Subresource};
 use crate::fieldpath::{self, FieldSet, Path};
+use crate::merge::owned_path;
+use crate::merge::typed::{self, Duplicates};
 use crate::schema::{Kind, Node, measured};
+use crate::validation::{Problem, constraints, exclusive, required};
 use crate::value::{self, Value};
 
 /// The parts of `metadata` that only the server writes.
@@ -36,6 +29,22 @@ pub const ASSIGNED_METADATA: [&str; 7] = [
     "selfLink",
     "uid",
 ];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Subresource {
+    Status,
+    Scale,
+}
+
+impl Subresource {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Status => "status",
+            Self::Scale => "scale",
+        }
+    }
+}
 
 /// What decoding found.
 #[derive(Default)]
@@ -128,7 +137,9 @@ impl Endpoint<'_> {
         }
         // Defaults reach into the object, so its shape has to be right first.
         let misshapen = typed::validate(self.root, object, Duplicates::Allowed).into_iter();
-        found.problems.extend(misshapen.filter(|problem| problem.is_wrong_type));
+        found
+            .problems
+            .extend(misshapen.filter(|problem| problem.is_wrong_type()).map(Problem::from));
         if self.kind.is_some() && found.problems.is_empty() {
             self.through_go_types(object, true, &mut found);
         }
@@ -165,6 +176,9 @@ impl Endpoint<'_> {
             Problem::refuse(required::lost(self.root, object, before))?;
         }
         Problem::refuse(self.decode(object).problems)?;
+        if !self.unchecked {
+            Problem::refuse(exclusive::check(self.root, object, before))?;
+        }
         Ok(unknowable)
     }
 

@@ -1,9 +1,12 @@
 //! A preview line by line: what changed, why, and what the user may not have meant.
 
+pub mod contrast;
 mod fold;
 mod rows;
 mod rules;
 mod spot;
+#[cfg(test)]
+mod tests;
 mod warnings;
 mod why;
 
@@ -15,16 +18,15 @@ pub use why::ways_out;
 use self::rows::Rows;
 use self::spot::{Sides, Spot};
 use self::why::{Reason, Reasons};
-use super::Problem;
-use super::managed::Managers;
-use super::request::{Record, Request};
-use super::typed::{Form, form};
 use crate::fieldpath::{Path, Step, within};
-use crate::schema::Node;
+use crate::merge::managed::Managers;
+use crate::merge::typed::{Form, form};
+use crate::preview::pairing::{Pair, Target};
+use crate::preview::request::{Record, Request, split_managers};
+use crate::preview::{self, Options, Preview};
+use crate::schema::{Node, Schema};
+use crate::validation::Problem;
 use crate::value::{self, Value};
-
-pub const NO_MANAGERS: &str = "The live object has no managedFields, so its real owners are unknown; \
-                               get it with `kubectl get -o yaml --show-managed-fields`.";
 
 /// One value that differs: a scalar, an atomic value, or a whole item of a list.
 #[derive(Debug, Clone)]
@@ -41,11 +43,46 @@ pub struct Explanation {
     pub rows: Vec<Row>,
     pub changes: Vec<Change>,
     pub warnings: Vec<Warning>,
-    /// Fields that exclude each other, and that the result holds together.
-    pub(super) clashes: Vec<Problem>,
 }
 
-pub(super) fn explain(request: &Request, record: &Record) -> Explanation {
+/// A preview, with its explanation.
+#[derive(Debug, Clone)]
+pub struct Explained {
+    pub preview: Preview,
+    /// For a refused change, what it would have done, as far as that is known.
+    pub explanation: Explanation,
+}
+
+impl std::ops::Deref for Explained {
+    type Target = Preview;
+
+    fn deref(&self) -> &Preview {
+        &self.preview
+    }
+}
+
+/// Previews a change, and explains the outcome.
+pub fn explain(schema: &Schema, pair: &Pair, options: &Options, now: jiff::Timestamp) -> Explained {
+    let request = Request::new(schema, pair, options, now);
+    let (preview, record) = preview::trace(&request);
+    let mut explanation = explanation(&request, &record);
+    explanation.warnings.extend(preview.server_warnings.iter().map(Warning::of_server));
+    Explained { preview, explanation }
+}
+
+/// An object's lines, each with its managers.
+pub fn owners(schema: &Schema, target: &Target, object: &Value) -> Result<Vec<Row>, Problem> {
+    let root = schema.node(target.root);
+    let (object, managers) = split_managers(root, object)?;
+    Ok(owned_rows(root, &object, &managers, target.is_secret()))
+}
+
+/// The lines of a change as it was written.
+pub fn listing(schema: &Schema, target: &Target, change: &Value) -> Vec<Row> {
+    owned_rows(schema.node(target.root), change, &Managers::default(), target.is_secret())
+}
+
+fn explanation(request: &Request, record: &Record) -> Explanation {
     let Some(result) = &record.result else {
         return Explanation::default();
     };
@@ -89,9 +126,7 @@ struct Walk<'r> {
 impl Walk<'_> {
     fn children(&mut self, parent: &Spot, path: &mut Path, above: Above) {
         let children = parent.children();
-        let (leftovers, clashes) = self.reasons.leftovers(parent, path, &children);
-        self.found.warnings.extend(leftovers);
-        self.found.clashes.extend(clashes);
+        self.found.warnings.extend(self.reasons.leftovers(parent, path, &children));
         for (step, child) in children {
             within(path, step, |path| self.visit(&child, parent, path, above));
         }
@@ -153,12 +188,7 @@ fn is_bookkeeping(path: &[Step]) -> bool {
 }
 
 /// The lines of one document, each with its managers.
-pub(super) fn listing(
-    root: Node,
-    document: &Value,
-    managers: &Managers,
-    is_secret: bool,
-) -> Vec<Row> {
+fn owned_rows(root: Node, document: &Value, managers: &Managers, is_secret: bool) -> Vec<Row> {
     fn list(
         parent: &Spot,
         path: &mut Path,

@@ -3,13 +3,13 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::custom::is_metadata;
 use super::value_rules::ValueRules;
 use crate::fieldpath::{Path, Step, within};
-use crate::merge::Problem;
 use crate::merge::typed::{identified, identity};
 use crate::schema::model::Scalar;
 use crate::schema::{ListRule, Node};
+use crate::server::custom::is_metadata;
+use crate::validation::Problem;
 use crate::value::{self, Value};
 
 /// A value that is the same in `live` passes even if it breaks a rule, as on the server.
@@ -34,7 +34,7 @@ impl Walk {
             return self.problems.push(Problem::wrong_type(path, node, value));
         }
         let broken = self.rules.broken(node.rules(), value).into_iter();
-        self.problems.extend(broken.map(|cause| Problem::new(path, cause)));
+        self.problems.extend(broken.map(|cause| Problem::new(path, super::Reason::Invalid, cause)));
         match value {
             Value::Object(_) => self.map(node, value, live, path),
             Value::Array(_) if node.is_list() => self.list(node, value, live, path),
@@ -45,9 +45,7 @@ impl Walk {
     fn map(&mut self, node: Node, map: &Value, live: Option<&Value>, path: &mut Path) {
         let fields = node.map().into_iter().flat_map(|it| it.fields.iter());
         for field in fields.filter(|field| field.required && map.get(&field.name).is_none()) {
-            let missing = within(path, Step::field(&field.name), |it| {
-                Problem::new(it, "required, but missing")
-            });
+            let missing = within(path, Step::field(&field.name), |it| Problem::required(it));
             self.problems.push(missing);
         }
         for (key, value) in value::entries(map) {
@@ -72,7 +70,7 @@ impl Walk {
                 self.value(item_node, item, twin, path);
                 if let Some(identity) = identity.filter(|it| !seen.insert(it.clone())) {
                     let cause = format!("duplicate entries for key {identity}");
-                    self.problems.push(Problem::new(path, cause));
+                    self.problems.push(Problem::new(path, super::Reason::Invalid, cause));
                 }
             });
         }

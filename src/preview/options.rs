@@ -2,6 +2,8 @@
 
 use clap::ValueEnum;
 
+use super::Subresource;
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mode {
@@ -59,18 +61,26 @@ impl Mode {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum, serde::Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Subresource {
-    Status,
-    Scale,
+/// What the server does about fields that the kind does not have.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum FieldValidation {
+    /// Refuse the change
+    #[value(alias = "true")]
+    Strict,
+    /// Drop them, and warn
+    Warn,
+    /// Drop them
+    #[value(alias = "false")]
+    Ignore,
 }
 
-impl Subresource {
+impl FieldValidation {
+    /// As kubectl's `--validate` takes it.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Status => "status",
-            Self::Scale => "scale",
+            Self::Strict => "strict",
+            Self::Warn => "warn",
+            Self::Ignore => "ignore",
         }
     }
 }
@@ -84,11 +94,20 @@ pub struct Options {
     pub subresource: Option<Subresource>,
     /// Whether kubectl's move from client-side to server-side ownership takes place.
     pub migrate: bool,
+    /// `None` for what kubectl asks for in this mode.
+    pub validate: Option<FieldValidation>,
     /// Skips validation and feature gates, for made-up values that only illustrate a merge.
     pub unchecked: bool,
 }
 
 impl Options {
+    pub fn field_validation(&self) -> FieldValidation {
+        // `kubectl patch` has no such flag, and so gets the server's default.
+        let usual =
+            if self.mode.is_patch() { FieldValidation::Warn } else { FieldValidation::Strict };
+        self.validate.unwrap_or(usual)
+    }
+
     pub fn manager_name(&self, creates: bool) -> &str {
         match (self.manager.as_deref(), self.mode) {
             (Some(""), _) => "unknown",

@@ -23,6 +23,9 @@ pub fn kubectl_command(preview: &Preview, change: &Value, file: Option<&str>) ->
     words.extend((target.namespace.iter()).map(|it| format!("--namespace={it}")));
     words.extend((options.manager.iter()).map(|it| format!("--field-manager={it}")));
     words.extend((options.subresource.iter()).map(|it| format!("--subresource={}", it.name())));
+    if let Some(validate) = options.validate.filter(|_| !options.mode.is_patch()) {
+        words.push(format!("--validate={}", validate.name()));
+    }
     let (source, input) = match (options.mode.is_patch(), file) {
         (true, Some(file)) => (["--patch-file", file], None),
         (true, None) => (["-p", &json], None),

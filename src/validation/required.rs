@@ -1,10 +1,10 @@
 //! The part of hand-written validation that a merge runs into by itself: it can take away a field
 //! that a built-in object cannot do without.
 
-use super::service;
 use crate::fieldpath::{self, Path, Step, within};
-use crate::merge::Problem;
 use crate::schema::Node;
+use crate::server::service;
+use crate::validation::Problem;
 use crate::value::{self, Value};
 
 /// The required fields that `live` has and `object` lacks, outside lists and `status`.
@@ -13,7 +13,12 @@ pub fn lost(root: Node, object: &Value, live: &Value) -> Vec<Problem> {
         service::loses_all_ports(object, live).then(|| fieldpath::fields(&["spec", "ports"])),
     );
     collect(root, object, live, &mut Path::new(), &mut paths);
-    paths.iter().map(|path| Problem::new(path, "required, and this change takes it away")).collect()
+    paths
+        .iter()
+        .map(|path| {
+            Problem::new(path, super::Reason::Required, "required, and this change takes it away")
+        })
+        .collect()
 }
 
 fn collect(node: Node, object: &Value, live: &Value, path: &mut Path, lost: &mut Vec<Path>) {

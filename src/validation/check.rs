@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use super::Problem;
-use super::server::{self, ValueRules, exclusive};
-use super::typed::identity;
+use super::{constraints::has_type, exclusive, value_rules::ValueRules};
 use crate::fieldpath::{Path, Step, within};
+use crate::merge::typed::identity;
 use crate::schema::{ListRule, Node, Place, Schema, TypeId, measured, nearest};
+use crate::server;
 use crate::value::{self, Value};
 
 /// Past this many problems in one object, nobody reads the advice, and finding it takes time.
@@ -42,11 +43,10 @@ pub fn check(schema: &Schema, root: TypeId, manifest: &Value) -> Checked {
 
 /// Why a single value does not fit a type, if it does not.
 pub fn value_problem(node: Node, value: &Value) -> Option<String> {
-    let problem = server::quantity_problem(node, value, &[]).or_else(|| {
-        (!server::has_type(node, value)).then(|| Problem::wrong_type(&[], node, value))
-    });
+    let problem = server::quantity_problem(node, value, &[])
+        .or_else(|| (!has_type(node, value)).then(|| Problem::wrong_type(&[], node, value)));
     problem
-        .map(|it| it.cause)
+        .map(|it| it.message())
         .or_else(|| ValueRules::default().broken(node.rules(), value).into_iter().next())
 }
 
@@ -59,7 +59,7 @@ struct Walk<'s> {
 
 impl Walk<'_> {
     fn add(&mut self, path: &[Step], cause: impl Into<String>) {
-        self.found.problems.push(Problem::new(path, cause));
+        self.found.problems.push(Problem::new(path, super::Reason::Invalid, cause));
     }
 
     fn is_custom(&self) -> bool {
@@ -77,7 +77,7 @@ impl Walk<'_> {
         if let Some(problem) = server::quantity_problem(node, value, path) {
             return self.found.problems.push(problem);
         }
-        if !server::has_type(node, value) && node.label() != "Quantity" {
+        if !has_type(node, value) && node.label() != "Quantity" {
             return self.found.problems.push(Problem::wrong_type(path, node, value));
         }
         for cause in self.rules.broken(node.rules(), value) {

@@ -1,0 +1,99 @@
+//! Previews: what the API server would make of a change.
+
+mod command;
+mod options;
+pub mod pairing;
+pub mod remote;
+pub mod request;
+pub mod session;
+pub mod story;
+
+pub use command::kubectl_command;
+pub use options::{FieldValidation, Mode, Options};
+
+use self::pairing::{Pair, Target};
+use self::request::{Record, Request};
+use crate::merge::Conflict;
+use crate::schema::Schema;
+pub use crate::server::Subresource;
+use crate::validation::Problem;
+use crate::value::Value;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Applied,
+    Conflict,
+    Invalid,
+}
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Applied => "applied",
+            Self::Conflict => "conflict",
+            Self::Invalid => "invalid",
+        }
+    }
+}
+
+/// What one change would do to one object.
+#[derive(Debug, Clone)]
+pub struct Preview {
+    pub target: Target,
+    pub options: Options,
+    /// Whether the object does not exist yet.
+    pub creates: bool,
+    pub outcome: Outcome,
+    /// The object as the server would store it, if the change is applied.
+    pub object: Option<Value>,
+    /// Empty if they were forced.
+    pub conflicts: Vec<Conflict>,
+    pub errors: Vec<Problem>,
+    /// What the server would accept, and warn of.
+    pub server_warnings: Vec<Problem>,
+    /// What the preview cannot know, and what the inputs lack.
+    pub notes: Vec<String>,
+}
+
+/// The preview, and the stages that led to it, from which `explain` works.
+pub fn trace(request: &Request) -> (Preview, Record) {
+    let mut record = Record::default();
+    let mut errors = request.run(&mut record).err().unwrap_or_default();
+    let conflicts = if request.options.force { Vec::new() } else { record.conflicts.clone() };
+    let outcome = match (conflicts.is_empty(), errors.is_empty()) {
+        (false, _) => Outcome::Conflict,
+        (true, false) => Outcome::Invalid,
+        (true, true) => Outcome::Applied,
+    };
+    let mut object = None;
+    let mut server_warnings = std::mem::take(&mut record.warnings);
+    match (outcome, &record.result) {
+        (Outcome::Applied, Some(result)) => {
+            let stored = object.insert(result.clone());
+            stored.sort_all_objects();
+            record.owners_after.store(stored);
+        }
+        // The server stops at a conflict, and never gets as far as validation.
+        (Outcome::Conflict, _) => {
+            errors.clear();
+            server_warnings.clear();
+        }
+        _ => {}
+    }
+    let preview = Preview {
+        target: request.pair.target.clone(),
+        options: request.options.clone(),
+        creates: request.pair.live.is_none(),
+        outcome,
+        object,
+        conflicts,
+        errors,
+        server_warnings,
+        notes: std::mem::take(&mut record.notes),
+    };
+    (preview, record)
+}
+
+pub fn preview(schema: &Schema, pair: &Pair, options: &Options, now: jiff::Timestamp) -> Preview {
+    trace(&Request::new(schema, pair, options, now)).0
+}

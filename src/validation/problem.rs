@@ -1,0 +1,184 @@
+//! A reason for which the server would refuse a change, or warn of it.
+
+use std::fmt;
+
+use crate::fieldpath::{self, Path, Step};
+use crate::merge::{self, Cause, NoIdentity};
+use crate::schema::Node;
+use crate::value::{Value, write};
+
+/// A value is cut to this many characters in a message.
+const LONGEST_SHOWN: usize = 60;
+
+/// The sort of a problem, as the server names it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reason {
+    Required,
+    Invalid,
+    NotSupported,
+    Duplicate,
+    NotFound,
+    Forbidden,
+    TooLong,
+    TooMany,
+    TypeInvalid,
+    UnknownField,
+    /// The request cannot be carried out, whatever the object holds.
+    BadRequest,
+    /// The change is based on an older version of the object.
+    Conflict,
+    /// Admission turns the request down.
+    Denied,
+}
+
+impl Reason {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Required => "FieldValueRequired",
+            Self::Invalid => "FieldValueInvalid",
+            Self::NotSupported => "FieldValueNotSupported",
+            Self::Duplicate => "FieldValueDuplicate",
+            Self::NotFound => "FieldValueNotFound",
+            Self::Forbidden => "FieldValueForbidden",
+            Self::TooLong => "FieldValueTooLong",
+            Self::TooMany => "FieldValueTooMany",
+            Self::TypeInvalid => "FieldValueTypeInvalid",
+            Self::UnknownField => "UnknownField",
+            Self::BadRequest => "BadRequest",
+            Self::Conflict => "Conflict",
+            Self::Denied => "Forbidden",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Problem {
+    /// Empty if it is about the request as a whole.
+    pub path: Path,
+    pub reason: Reason,
+    /// What the server asks for. It never quotes the value at `path`.
+    pub rule: String,
+    /// The value at `path`, as it is shown. It is kept apart so that a Secret's can be left out.
+    pub found: Option<String>,
+    /// What is likely to set it right.
+    pub mend: Option<String>,
+}
+
+impl Problem {
+    pub fn new(path: &[Step], reason: Reason, rule: impl Into<String>) -> Self {
+        Self { path: path.to_vec(), reason, rule: rule.into(), found: None, mend: None }
+    }
+
+    pub fn bad_request(rule: impl Into<String>) -> Self {
+        Self::new(&[], Reason::BadRequest, rule)
+    }
+
+    pub fn required(path: &[Step]) -> Self {
+        Self::new(path, Reason::Required, "required, but missing")
+    }
+
+    pub fn wrong_type(path: &[Step], node: Node, value: &Value) -> Self {
+        merge::Error::wrong_type(path, node, value).into()
+    }
+
+    /// Adds the value that breaks the rule.
+    pub fn found(self, value: &Value) -> Self {
+        let mut shown = write::inline(value);
+        if let Some((end, _)) = shown.char_indices().nth(LONGEST_SHOWN) {
+            shown.replace_range(end.., "…");
+        }
+        Self { found: Some(shown), ..self }
+    }
+
+    pub fn mend(self, mend: impl Into<String>) -> Self {
+        Self { mend: Some(mend.into()), ..self }
+    }
+
+    /// The rule, the value and the mend, without the path.
+    pub fn message(&self) -> String {
+        let mut message = self.rule.clone();
+        message.extend(self.found.iter().map(|found| format!(", not {found}")));
+        message.extend(self.mend.iter().map(|mend| format!("; {mend}")));
+        message
+    }
+
+    /// Fails if there is any problem.
+    pub fn refuse(problems: impl IntoIterator<Item: Into<Self>>) -> Result<(), Vec<Self>> {
+        let problems: Vec<_> = problems.into_iter().map(Into::into).collect();
+        if problems.is_empty() { Ok(()) } else { Err(problems) }
+    }
+}
+
+impl From<merge::Error> for Problem {
+    fn from(merge::Error { path, cause }: merge::Error) -> Self {
+        let problem = |reason, rule: String| Self::new(&path, reason, rule);
+        let bad_request = |rule: &str| problem(Reason::BadRequest, rule.into());
+        match cause {
+            Cause::WrongType { expected, found } => {
+                let mend = match (found, expected.as_str()) {
+                    ("a boolean", "string") => Some("quote words such as on, yes and true"),
+                    ("a number", "string") => Some("quote it"),
+                    ("null", _) => {
+                        Some("a map or list also becomes null when its last entry is dropped")
+                    }
+                    _ => None,
+                };
+                let rule = format!("expected {expected}, got {found}");
+                Self { mend: mend.map(Into::into), ..problem(Reason::TypeInvalid, rule) }
+            }
+            Cause::Undeclared { nearest } => Self {
+                mend: nearest.map(|name| format!("did you mean `{name}`?")),
+                ..problem(Reason::UnknownField, "unknown field".into())
+            },
+            Cause::UndefinedType(label) => {
+                bad_request(&format!("the schema never defines its type, {label}"))
+            }
+            Cause::NoIdentity(NoIdentity::NotScalar(found)) => problem(
+                Reason::TypeInvalid,
+                format!("an item of a set must be a scalar, not {found}"),
+            ),
+            Cause::NoIdentity(NoIdentity::NotMap(found)) => {
+                problem(Reason::TypeInvalid, format!("expected a map, got {found}"))
+            }
+            Cause::NoIdentity(NoIdentity::LacksKeys(keys)) => {
+                problem(Reason::Required, format!("this item lacks its key, {}", keys.join(" + ")))
+            }
+            Cause::DuplicateItem(key) => {
+                problem(Reason::Duplicate, format!("duplicate entries for key {key}"))
+            }
+            Cause::PatchIsNoMap => bad_request("this kind of patch is a map"),
+            Cause::PatchIsNoList => {
+                bad_request("a JSON patch is a list of operations, each with `op` and `path`")
+            }
+            Cause::OrderOfNoList => bad_request("$setElementOrder works only on lists"),
+            Cause::OutOfOrder => {
+                bad_request("the patch's items are not in the order that $setElementOrder states")
+            }
+            Cause::UnknownDirective(action) => {
+                bad_request("$patch may be replace or delete").found(&action)
+            }
+            Cause::NoMergeKey(key) => bad_request(&format!("an item lacks the merge key, {key}")),
+            Cause::KeyNotRetained => {
+                bad_request("$retainKeys must list every key that the patch sets beside it")
+            }
+            Cause::Operation { number, summary, failure } => {
+                bad_request(&format!("operation {number} ({summary}): {failure}"))
+            }
+        }
+    }
+}
+
+impl From<Problem> for Vec<Problem> {
+    fn from(problem: Problem) -> Self {
+        vec![problem]
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.path.as_slice() {
+            [] => write!(f, "{}", self.message()),
+            path => write!(f, "{}: {}", fieldpath::show(path), self.message()),
+        }
+    }
+}
