@@ -152,7 +152,7 @@ fn a_document_that_fails_later_keeps_its_earlier_copy() {
 #[test]
 fn refusals_name_the_server_and_the_cause() {
     for (status, cause, tries) in
-        [(401, "credentials", 1), (403, "not for you", 1), (429, "overloaded", 4)]
+        [(401, "credentials", 1), (403, "not for you", 1), (429, "overloaded", 11)]
     {
         let mock = Mock::start();
         mock.set("/apis", status, json!({"message": "not for you"}));
@@ -218,8 +218,8 @@ fn a_local_cluster_is_reached_through_the_kubeconfigs_proxy_but_not_the_environm
 
     let mut kubeconfig: Value = fs::read_to_string(user.kubeconfig()).unwrap().parse().unwrap();
     kubeconfig["clusters"][0]["cluster"]["proxy-url"] = proxy.url.as_str().into();
-    assert_says(&User::with(&kubeconfig.to_string()).run(EXPLAIN), 2, &["cannot reach"]);
-    assert_eq!(proxy.requests()[0].method, "CONNECT");
+    assert_says(&User::with(&kubeconfig.to_string()).run(EXPLAIN), 2, &["404"]);
+    assert!(proxy.requests()[0].url.starts_with(&mock.url));
 }
 
 #[test]

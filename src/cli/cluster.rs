@@ -26,7 +26,7 @@ pub struct Flags {
     /// Use this kubeconfig, not $KUBECONFIG or ~/.kube/config; implies --cluster
     #[arg(long, global = true, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
-    /// How long to wait for each of the cluster's answers
+    /// How long to wait for each of the cluster's answers; 0 for no limit
     #[arg(long, global = true, value_name = "TIME", default_value = "30s", value_parser = timeout)]
     request_timeout: Duration,
 }
@@ -53,9 +53,13 @@ impl Flags {
 }
 
 fn timeout(text: &str) -> Result<Duration, &'static str> {
-    let stated = text.parse().map(SignedDuration::from_secs).or_else(|_| text.parse());
-    let positive = stated.ok().filter(SignedDuration::is_positive);
-    positive.map(SignedDuration::unsigned_abs).ok_or("expected a time such as 5s or 2m")
+    // As good as no limit, and unlike `Duration::MAX` it can be added to the time of day.
+    const YEAR: Duration = Duration::from_hours(365 * 24);
+    match text.parse().map(SignedDuration::from_secs).or_else(|_| text.parse()) {
+        Ok(stated) if stated.is_zero() => Ok(YEAR),
+        Ok(stated) if stated.is_positive() => Ok(stated.unsigned_abs().min(YEAR)),
+        _ => Err("expected a time such as 5s or 2m"),
+    }
 }
 
 pub fn is_plugin() -> bool {

@@ -18,6 +18,9 @@ pub enum Failure {
     /// The answer is no.
     #[error("{message}")]
     NotFound { message: String, hints: Vec<String> },
+    /// The answer may lie in a part of the schema that failed to load.
+    #[error("{message}, but part of the schema failed to load")]
+    Undecided { message: String, hints: Vec<String> },
     #[error("{0}")]
     Usage(String),
     #[error(transparent)]
@@ -68,6 +71,9 @@ impl Failure {
         } else if hints.is_empty() {
             hints = search(path);
         }
+        if matches!(error, LookupError::NoRoot { .. }) && !schema.skipped.is_empty() {
+            return Self::Undecided { message, hints };
+        }
         Self::NotFound { message, hints }
     }
 
@@ -77,10 +83,9 @@ impl Failure {
             return ExitCode::SUCCESS;
         }
         remark("error", &self.to_string());
-        let Self::NotFound { hints, .. } = self else {
-            return ExitCode::from(2);
-        };
-        hints.iter().for_each(|hint| remark("  try", hint));
-        ExitCode::FAILURE
+        if let Self::NotFound { hints, .. } | Self::Undecided { hints, .. } = &self {
+            hints.iter().for_each(|hint| remark("  try", hint));
+        }
+        if matches!(self, Self::NotFound { .. }) { ExitCode::FAILURE } else { ExitCode::from(2) }
     }
 }

@@ -8,10 +8,11 @@ use crossterm::{cursor, execute, style};
 
 use super::args::Common;
 use super::output::remark;
-use super::{Failure, cluster};
+use super::{Context, Failure, cluster};
 use crate::report::text::printable;
 use crate::source::progress::{Progress, Stage};
 use crate::source::{Base, LoadError, Loaded, SchemaFile, Source};
+use crate::value::{self, Input, ReadError};
 
 /// Reads standard input and the kubeconfig, but nothing that takes long.
 pub fn source(common: &Common, is_behind_screen: bool) -> Result<Source, Failure> {
@@ -46,4 +47,29 @@ pub fn load(source: &Source) -> Result<Loaded, LoadError> {
     show("");
     loaded.iter().flat_map(|it| &it.warnings).for_each(|warning| remark("warning", warning));
     loaded
+}
+
+/// An error for each object in `input` whose schema the cluster failed to give.
+pub fn without_schema(context: &Context, input: &Input) -> Result<Vec<ReadError>, ReadError> {
+    let gaps = context.source.cluster().map(|cluster| cluster.gaps()).unwrap_or_default();
+    let mut errors = Vec::new();
+    if gaps.is_empty() || context.schema.is_from_files {
+        return Ok(errors);
+    }
+    for object in input.objects()? {
+        let [version, kind] = ["apiVersion", "kind"].map(|key| value::text(&object.value[key]));
+        let is_known = context.schema.kind(version, kind).is_some();
+        if let Some(gap) = gaps.iter().find(|gap| gap.affects(version, kind, is_known)) {
+            let cause = format!("the schema of this {kind} failed to load; {gap}");
+            errors.push(input.error_in(&object, &["apiVersion".into()], cause));
+        }
+    }
+    Ok(errors)
+}
+
+/// Whether a file in one of the `--schema` folders failed to load. Any kind may have been in it.
+pub fn has_skipped_files(context: &Context) -> bool {
+    let gaps = context.source.cluster().map(|cluster| cluster.gaps()).unwrap_or_default();
+    let is_gap = |skipped: &String| gaps.iter().any(|gap| gap.to_string() == *skipped);
+    !context.schema.skipped.iter().all(is_gap)
 }

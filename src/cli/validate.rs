@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::output::remark;
-use super::{Answer, Context, Failure};
+use super::{Answer, Context, Failure, loading};
 use crate::fieldpath;
-use crate::query::validate::{Finding, Severity, validate};
+use crate::query::validate::{Finding, Report, Severity, validate};
 use crate::report::text::{count, span};
 use crate::report::{manifest, theme};
-use crate::value::{self, Input, Position};
+use crate::value::{self, Input, Position, ReadError};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,7 +29,7 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
     let (mut objects, mut met_cel) = (0, false);
     for file in arguments.files.iter().flat_map(expand) {
         let input = file.and_then(|file| Input::read(&file));
-        match input.and_then(|input| Ok((validate(&context.schema, &input)?, input.name))) {
+        match input.and_then(|input| Ok((check(context, &input, &mut unread)?, input.name))) {
             Ok((mut report, name)) => {
                 findings.extend(report.findings.into_iter().map(|finding| (name.clone(), finding)));
                 without_schema.append(&mut report.kinds_without_schema);
@@ -40,8 +40,8 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
         }
     }
     print(context, &findings)?;
-    if !without_schema.is_empty() {
-        let kinds = Vec::from_iter(without_schema).join(", ");
+    let kinds = Vec::from_iter(without_schema).join(", ");
+    if !kinds.is_empty() {
         remark(
             "note",
             &format!("not checked, for lack of a schema: {kinds}. Give their CRDs with --schema"),
@@ -58,7 +58,26 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
         );
     }
     Failure::of_unread(unread)?;
+    if !kinds.is_empty() && loading::has_skipped_files(context) {
+        let message = format!("there is no schema for {kinds}");
+        return Err(Failure::Undecided { message, hints: Vec::new() });
+    }
     Ok(if errors > 0 { Answer::No } else { Answer::Yes })
+}
+
+/// An object whose schema failed to load is added to `unread`, and not blamed for its kind.
+fn check(
+    context: &Context,
+    input: &Input,
+    unread: &mut Vec<ReadError>,
+) -> Result<Report, ReadError> {
+    let mut report = validate(&context.schema, input)?;
+    for error in loading::without_schema(context, input)? {
+        report.findings.retain(|finding| Some(finding.position) != error.position);
+        report.objects -= 1;
+        unread.push(error);
+    }
+    Ok(report)
 }
 
 fn print(context: &mut Context, findings: &[(String, Finding)]) -> std::io::Result<()> {

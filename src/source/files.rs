@@ -1,13 +1,16 @@
 //! The user's schema files: found in folders, recognised by content, and read in parallel.
 
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
 use super::convert::{Builder, Flaw, crd, openapi, smd};
+use super::newest::natural_order;
 use super::{gogen, well_known};
 use crate::schema::Graph;
-use crate::value::{Input, ReadError, Value, files_in};
+use crate::value::{Input, ReadError, Value, files_in, text};
 
 const ENDINGS: [&str; 4] = ["yaml", "yml", "json", "go"];
 
@@ -63,6 +66,9 @@ struct Part {
     graph: Graph,
     /// It is a whole graph, and not only CRDs to add to one.
     is_whole: bool,
+    file: String,
+    /// A hash of the spec of each CRD in it, by group and kind.
+    crds: BTreeMap<(String, String), u64>,
 }
 
 pub struct Loaded {
@@ -70,6 +76,7 @@ pub struct Loaded {
     pub replaces_release: bool,
     /// The files in folders that could not be used.
     pub skipped: Vec<ReadError>,
+    pub warnings: Vec<String>,
 }
 
 pub fn load(release: Graph, files: &Files) -> Result<Loaded, ReadError> {
@@ -96,9 +103,11 @@ pub fn load(release: Graph, files: &Files) -> Result<Loaded, ReadError> {
                 Input::new(folder.display().to_string(), "").error("this folder holds no schema");
             return Err(skipped.into_iter().nth(earlier.1).unwrap_or(empty));
         }
+        parts[earlier.0..].sort_by_cached_key(|part| natural_order(Path::new(&part.file)));
     }
+    let warnings = keep_last_copies(&mut parts);
     if parts.is_empty() {
-        return Ok(Loaded { graph: release, replaces_release: false, skipped });
+        return Ok(Loaded { graph: release, replaces_release: false, skipped, warnings });
     }
     let whole = parts.iter().find(|part| part.is_whole);
     let replaces_release = whole.is_some();
@@ -107,7 +116,35 @@ pub fn load(release: Graph, files: &Files) -> Result<Loaded, ReadError> {
     parts.into_iter().for_each(|part| builder.absorb(part.graph));
     let mut graph = builder.finish();
     well_known::recognise(&mut graph);
-    Ok(Loaded { graph, replaces_release, skipped })
+    Ok(Loaded { graph, replaces_release, skipped, warnings })
+}
+
+/// Where several files hold one CRD, only the last one's kinds stay: a version that it has dropped
+/// is gone. Returns a warning for each CRD whose copies differ.
+fn keep_last_copies(parts: &mut [Part]) -> Vec<String> {
+    let mut holders: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (index, part) in parts.iter().enumerate() {
+        for (crd, &hash) in &part.crds {
+            holders.entry(crd.clone()).or_default().push((index, hash));
+        }
+    }
+    let mut warnings = Vec::new();
+    for ((group, name), copies) in holders {
+        let Some((&(last, last_hash), earlier)) = copies.split_last() else { continue };
+        let mut others = Vec::new();
+        for &(index, hash) in earlier {
+            parts[index].graph.kinds.retain(|kind| kind.group != group || kind.name != name);
+            if hash != last_hash {
+                others.push(parts[index].file.clone());
+            }
+        }
+        if !others.is_empty() {
+            let (used, others) = (&parts[last].file, others.join(", "));
+            warnings
+                .push(format!("the CRD of {name}.{group} is taken from {used}, not from {others}"));
+        }
+    }
+    warnings
 }
 
 /// `None` if the file holds no schema. Other objects may stand between schemas, as in an install bundle.
@@ -119,16 +156,23 @@ fn read(input: &Input) -> Result<Option<Part>, ReadError> {
         return Ok(None);
     }
     let (mut builder, mut formats) = (Builder::new(Graph::new(true)), Vec::new());
+    let mut crds = BTreeMap::new();
     for document in input.objects().map_err(|error| unindented(input, error))? {
         let Some(format) = Format::of(&document.value) else { continue };
         let added = format.add(&mut builder, &document.value);
         added
             .map_err(|flaw| unindented(input, input.error_in(&document, &flaw.path, flaw.cause)))?;
         formats.push(format);
+        if format == Format::Crd {
+            let spec = &document.value["spec"];
+            let name = (text(&spec["group"]).into(), text(&spec["names"]["kind"]).into());
+            crds.insert(name, foldhash::quality::FixedState::default().hash_one(spec));
+        }
     }
     builder.graph.has_patch_rules = !formats.contains(&Format::StructuredMergeDiff);
     let is_whole = formats.iter().any(|format| *format != Format::Crd);
-    Ok((!formats.is_empty()).then_some(Part { graph: builder.graph, is_whole }))
+    let part = Part { graph: builder.graph, is_whole, file: input.name.clone(), crds };
+    Ok((!formats.is_empty()).then_some(part))
 }
 
 fn read_go(input: &Input) -> Result<Part, ReadError> {
@@ -140,7 +184,12 @@ fn read_go(input: &Input) -> Result<Part, ReadError> {
         at(offset.copied().unwrap_or(0), flaw.cause)
     })?;
     builder.derive_kinds();
-    Ok(Part { graph: builder.graph, is_whole: true })
+    Ok(Part {
+        graph: builder.graph,
+        is_whole: true,
+        file: input.name.clone(),
+        crds: BTreeMap::new(),
+    })
 }
 
 fn no_schema(input: &Input) -> ReadError {

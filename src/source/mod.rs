@@ -5,6 +5,7 @@ pub mod cluster;
 mod convert;
 mod files;
 mod gogen;
+mod newest;
 pub mod progress;
 #[cfg(test)]
 mod tests;
@@ -82,8 +83,9 @@ impl Source {
         match &self.base {
             Base::Cluster(cluster) => self.on_cluster(cluster.schema(progress)?, progress),
             Base::Release(release) => {
-                let schema = load_files(release.as_deref(), &self.read_files(progress)?)?;
-                Ok(self.loaded(schema, Vec::new()))
+                let (schema, warnings) =
+                    on_release(release.as_deref(), &self.read_files(progress)?)?;
+                Ok(self.loaded(schema, warnings))
             }
         }
     }
@@ -95,8 +97,11 @@ impl Source {
     }
 
     fn on_cluster(&self, published: Published, progress: &Progress) -> Result<Loaded, LoadError> {
-        let Published { graph, title, release, warnings } = published;
-        let schema = with_files(graph, &title, release, &self.read_files(progress)?)?;
+        let Published { graph, title, release, mut warnings, left_out } = published;
+        let (mut schema, of_files) =
+            with_files(graph, &title, release, &self.read_files(progress)?)?;
+        schema.skipped.splice(..0, left_out);
+        warnings.extend(of_files);
         Ok(self.loaded(schema, warnings))
     }
 
@@ -124,24 +129,25 @@ impl Source {
 /// A bundled release (the newest, if none is named) with the CRDs in `inputs` added. If they hold
 /// a whole graph, that takes the release's place.
 pub fn load(release: Option<&str>, inputs: &[Input]) -> Result<Schema, LoadError> {
-    load_files(release, &Files { named: inputs.to_vec(), folders: Vec::new() })
+    Ok(on_release(release, &Files { named: inputs.to_vec(), folders: Vec::new() })?.0)
 }
 
-pub fn load_files(release: Option<&str>, files: &Files) -> Result<Schema, LoadError> {
+fn on_release(release: Option<&str>, files: &Files) -> Result<(Schema, Vec<String>), LoadError> {
     let (release, base) = bundled::release(release)?;
     let aside = if files.title().is_none() { BUNDLED } else { "" };
-    let mut schema =
+    let (mut schema, warnings) =
         with_files(base, &format!("Kubernetes {release}{aside}"), minor_number(release), files)?;
     schema.matches_descriptions = !schema.is_from_files && release == descriptions::RELEASE;
-    Ok(schema)
+    Ok((schema, warnings))
 }
 
+/// The schema, and warnings about the files.
 fn with_files(
     base: Graph,
     title: &str,
     release: Option<u32>,
     files: &Files,
-) -> Result<Schema, LoadError> {
+) -> Result<(Schema, Vec<String>), LoadError> {
     let mut loaded = files::load(base, files)?;
     if loaded.replaces_release || !loaded.graph.has_patch_rules {
         bundled::lend_names(&mut loaded.graph)?;
@@ -155,5 +161,5 @@ fn with_files(
     schema.skipped = loaded.skipped.iter().map(ToString::to_string).collect();
     schema.release = release.filter(|_| !loaded.replaces_release);
     schema.is_from_files = loaded.replaces_release;
-    Ok(schema)
+    Ok((schema, loaded.warnings))
 }

@@ -220,8 +220,8 @@ fn a_folder_loads_around_its_bad_files() {
     }
     #[cfg(unix)]
     std::os::unix::fs::symlink(folder.path(), folder.path().join("loop")).unwrap();
-    let schema =
-        load_files(None, &Files { named: Vec::new(), folders: vec![folder.path().into()] })
+    let (schema, _) =
+        on_release(None, &Files { named: Vec::new(), folders: vec![folder.path().into()] })
             .unwrap();
     assert_eq!(facts(&schema, "trail.metadata.finalizers").node.apply_rule(), Some(ListRule::Set));
     assert!(schema.skipped[0].contains("bad.yaml:2:1: "), "{:?}", schema.skipped);

@@ -1,7 +1,7 @@
 //! A small API server on loopback, for the faults that a real one cannot be made to have.
 //! It serves Secrets, and Kettles in `tea.example`, where it prefers `v1beta1` to `v1`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Condvar, Mutex};
@@ -25,7 +25,12 @@ pub struct Request {
 struct State {
     /// By path, or by method and path.
     answers: HashMap<String, (u16, Value)>,
-    is_stalled: bool,
+    /// By method and path: a status and a header for each of the next requests.
+    detours: HashMap<String, VecDeque<(u16, String)>>,
+    /// Any other token gets a 401.
+    token: Option<String>,
+    /// The start of the paths that get no answer for now.
+    stalled: Option<String>,
     requests: Vec<Request>,
 }
 
@@ -109,8 +114,23 @@ impl Mock {
 
     /// While it is stalled, it takes requests and holds its answers back.
     pub fn stall(&self, is_stalled: bool) {
-        self.state.0.lock().unwrap().is_stalled = is_stalled;
+        self.state.0.lock().unwrap().stalled = is_stalled.then(String::new);
         self.state.1.notify_all();
+    }
+
+    /// Stalls only the paths that start like this.
+    pub fn stall_under(&self, start: &str) {
+        self.state.0.lock().unwrap().stalled = Some(start.into());
+    }
+
+    /// Answers one request, such as `GET /api`, with only this status and header.
+    pub fn once(&self, request: &str, status: u16, header: &str) {
+        let mut state = self.state.0.lock().unwrap();
+        state.detours.entry(request.into()).or_default().push_back((status, header.into()));
+    }
+
+    pub fn require(&self, token: &str) {
+        self.state.0.lock().unwrap().token = Some(format!("Bearer {token}"));
     }
 
     /// The requests since the last call.
@@ -144,15 +164,29 @@ fn serve(mut stream: &TcpStream, (state, resumed): &(Mutex<State>, Condvar)) -> 
     let length = headers.get("content-length").map_or(0, |it| it.parse().unwrap());
     reader.read_exact(&mut vec![0; length]).ok()?;
 
-    let mut state = resumed.wait_while(state.lock().unwrap(), |it| it.is_stalled).unwrap();
     let path = url.split('?').next()?;
+    let is_signed_in = |token: &String| headers.get("authorization") == Some(token);
+    let mut state = state.lock().unwrap();
+    state.requests.push(Request {
+        method: method.into(),
+        url: url.into(),
+        headers: headers.clone(),
+    });
+    let is_stalled = |it: &mut State| it.stalled.as_ref().is_some_and(|it| path.starts_with(it));
+    let mut state = resumed.wait_while(state, is_stalled).unwrap();
+    let detour = match &state.token {
+        Some(token) if !is_signed_in(token) => Some((401, "WWW-Authenticate: Bearer".into())),
+        _ => state.detours.get_mut(&format!("{method} {path}")).and_then(VecDeque::pop_front),
+    };
+    if let Some((status, header)) = detour {
+        return write!(stream, "HTTP/1.1 {status} -\r\nConnection: close\r\n{header}\r\n\r\n").ok();
+    }
     let answer = state.answers.get(&format!("{method} {path}")).or(state.answers.get(path));
     let (status, body) =
         answer.map_or((404, "no such page".into()), |(it, body)| (*it, body.to_string()));
     let etag = format!("\"{}\"", body.len());
     let is_unchanged = headers.get("if-none-match") == Some(&etag);
     let (status, body) = if is_unchanged { (304, "") } else { (status, body.as_str()) };
-    state.requests.push(Request { method: method.into(), url: url.into(), headers });
     let head = format!("ETag: {etag}\r\nRetry-After: 0\r\nContent-Length: {}", body.len());
     write!(stream, "HTTP/1.1 {status} -\r\nConnection: close\r\n{head}\r\n\r\n{body}").ok()
 }

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
@@ -11,8 +11,12 @@ use serde::de::DeserializeOwned;
 use super::Cluster;
 
 /// Raise the number when what is kept changes its layout.
-const FORMAT: &str = concat!("fieldguide cache 1 ", env!("CARGO_PKG_VERSION"));
+const FORMAT: &str = concat!("fieldguide cache 2 ", env!("CARGO_PKG_VERSION"));
 const LONGEST_NAME: usize = 100;
+/// How the name of a file starts while it is written. `file_name` gives none like it.
+const UNFINISHED: &str = ".tmp";
+/// No write takes this long, so an unfinished file of this age has lost its process.
+const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 
 pub struct Cache {
     /// `None` for a user who has no home.
@@ -44,12 +48,23 @@ impl Cache {
         let folder = self.folder.as_ref().ok_or(io::Error::other("there is no cache folder"))?;
         let packed = postcard::to_allocvec(value).map_err(|it| io::Error::other(it.to_string()))?;
         fs::create_dir_all(folder)?;
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        let mut file = tempfile::NamedTempFile::with_prefix_in(UNFINISHED, folder)?;
         for part in [stamp().as_bytes(), &crc32fast::hash(&packed).to_le_bytes(), &packed] {
             file.write_all(part)?;
         }
         file.persist(folder.join(file_name(name)))?;
         Ok(())
+    }
+
+    /// Removes what interrupted writes have left.
+    pub fn sweep(&self) {
+        let Some(Ok(entries)) = self.folder.as_ref().map(fs::read_dir) else { return };
+        for entry in entries.flatten() {
+            let is_unfinished = entry.file_name().to_string_lossy().starts_with(UNFINISHED);
+            if is_unfinished && age(&entry.path()) > ABANDONED_AFTER {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
     }
 
     pub fn remove(&self, name: &str) {
@@ -64,9 +79,13 @@ impl Cache {
 
     /// The time since it was written or confirmed.
     pub fn age(&self, name: &str) -> Duration {
-        let modified = self.file(name).and_then(|it| it.metadata().ok()?.modified().ok());
-        modified.and_then(|it| it.elapsed().ok()).unwrap_or_default()
+        self.file(name).map(|file| age(&file)).unwrap_or_default()
     }
+}
+
+fn age(file: &Path) -> Duration {
+    let modified = file.metadata().and_then(|it| it.modified()).ok();
+    modified.and_then(|it| it.elapsed().ok()).unwrap_or_default()
 }
 
 /// A pack does not describe itself, so a change to the graph's types has to outdate it too.

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::discovery::Discovery;
 use super::documents::Document;
+use super::gap::{Gap, State};
 use crate::schema::Graph;
 use crate::source::convert::{Builder, openapi};
 use crate::source::well_known;
@@ -26,22 +27,25 @@ struct Components {
     schemas: Object,
 }
 
-/// The graph, and a warning for each document with a flaw.
-pub fn graph(mut documents: Vec<Document>, discovery: &Discovery) -> (Graph, Vec<String>) {
+/// The graph, and what the documents fail to say.
+pub fn graph(mut documents: Vec<Document>, discovery: &Discovery) -> (Graph, Vec<Gap>) {
     // Documents repeat the types that they share, and an aggregated API's copy may be older than
     // the server's own. The first one counts, and discovery lists the built-in groups first.
     documents.sort_by_key(|it| discovery.versions.iter().position(|api| api.name == it.subject));
     let mut builder = Builder::new(Graph::new(true));
-    let (mut seen, mut flaws) = (HashSet::new(), Vec::new());
+    let (mut seen, mut gaps) = (HashSet::new(), Vec::new());
     for document in documents {
         if let Err(cause) = add(&mut builder, &document.json, &mut seen) {
-            flaws.push(format!("{} is incomplete: {cause}", document.subject));
+            gaps.push(Gap { subject: document.subject, state: State::Incomplete, cause });
         }
     }
     let mut graph = builder.graph;
-    name_resources(&mut graph, discovery);
+    for (subject, kind) in name_resources(&mut graph, discovery) {
+        let cause = "the server has that kind, but publishes no schema for it".into();
+        gaps.push(Gap { subject, state: State::Lacks(kind), cause });
+    }
     well_known::recognise(&mut graph);
-    (graph, flaws)
+    (graph, gaps)
 }
 
 fn add(builder: &mut Builder, json: &str, seen: &mut HashSet<String>) -> Result<(), String> {
@@ -60,7 +64,8 @@ fn add(builder: &mut Builder, json: &str, seen: &mut HashSet<String>) -> Result<
     Ok(())
 }
 
-fn name_resources(graph: &mut Graph, discovery: &Discovery) {
+/// Returns the API version and the name of each kind that only discovery knows.
+fn name_resources(graph: &mut Graph, discovery: &Discovery) -> Vec<(String, String)> {
     let mut resources = HashMap::new();
     for version in &discovery.versions {
         for (kind, resource) in version.resources.iter().flatten() {
@@ -74,4 +79,5 @@ fn name_resources(graph: &mut Graph, discovery: &Discovery) {
     for kind in &mut graph.kinds {
         kind.resource = resources.remove(&(kind.api_version(), kind.name.clone())).cloned();
     }
+    resources.into_keys().collect()
 }

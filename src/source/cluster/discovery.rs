@@ -1,10 +1,13 @@
 //! Which API versions a server has, and the resources in each.
 
+use std::collections::BTreeMap;
+
 use futures_util::StreamExt;
 use futures_util::future::try_join3;
+use http::header;
 use serde::{Deserialize, Serialize};
 
-use super::client::{JSON, in_parallel};
+use super::client::{Batch, JSON, as_they_end};
 use super::{Cluster, ClusterError};
 use crate::schema::model::Resource;
 use crate::value::{Value, items, text};
@@ -58,12 +61,15 @@ impl Cluster {
             let names = items(&group["versions"]).iter().map(|it| text(&it["groupVersion"]));
             names.map(move |name| (name, name == preferred))
         });
+        let batch = Batch::new(self);
         let version = async |(name, is_preferred): (&str, bool)| {
-            let list = self.get(&format!("/{}", root(name)), JSON).await.and_then(|it| it.json());
+            let reply = batch.get(&format!("/{}", root(name)), &[(header::ACCEPT, JSON)]).await;
+            let list = reply.and_then(|it| it.json());
             let resources = list.map(|it| listed_resources(&it)).map_err(|it| it.to_string());
             ApiVersion { name: name.into(), is_preferred, resources }
         };
-        Ok(in_parallel(core.chain(named).map(version)).collect().await)
+        let by_index: BTreeMap<_, _> = as_they_end(core.chain(named).map(version)).collect().await;
+        Ok(by_index.into_values().collect())
     }
 }
 

@@ -1,13 +1,14 @@
 //! The server's OpenAPI documents, from the cache where its hash allows.
 
 use futures_util::StreamExt;
-use http::{Method, StatusCode, header};
+use http::{StatusCode, header};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::cache::Cache;
-use super::client::{JSON, in_parallel};
+use super::client::{Batch, JSON, as_they_end};
 use super::discovery::{ApiVersion, Discovery, root};
+use super::gap::{EVERYTHING, State};
 use super::{Cluster, ClusterError};
 use crate::source::progress::{Progress, Stage};
 use crate::value::{Value, text};
@@ -32,18 +33,14 @@ pub struct Document {
 #[derive(Default)]
 pub struct Haul {
     pub documents: Vec<Document>,
-    /// Each with its subject, and whether an earlier copy stands in for it.
-    pub failures: Vec<(String, ClusterError, bool)>,
+    /// Each with its subject.
+    pub failures: Vec<(String, State, ClusterError)>,
 }
 
 /// One document for each working API version, or else the one of OpenAPI v2.
 pub fn offers(index: Option<&Value>, discovery: &Discovery) -> Vec<Offer> {
     let Some(index) = index else {
-        return vec![Offer {
-            subject: "OpenAPI v2".into(),
-            path: "/openapi/v2".into(),
-            hash: None,
-        }];
+        return vec![Offer { subject: EVERYTHING.into(), path: "/openapi/v2".into(), hash: None }];
     };
     let offer = |version: &ApiVersion| {
         let root = root(&version.name);
@@ -83,14 +80,14 @@ impl Cluster {
         haul: &mut Haul,
         progress: &Progress,
     ) -> Result<(), ClusterError> {
-        let cache = &Cache::of(self);
+        let (cache, batch) = (Cache::of(self), Batch::new(self));
         let get = async |offer: &Offer| {
             let kept: Option<Document> = cache.read(&offer.path);
             let kept_hash = kept.as_ref().map(|it| it.hash.as_str());
             if kept.is_some() && kept_hash == offer.hash.as_deref() {
                 return (kept, None);
             }
-            match self.download(offer, kept_hash).await {
+            match download(&batch, offer, kept_hash).await {
                 Ok(Some(document)) => {
                     // A cache that cannot be written is reported once, with the graph.
                     let _ = cache.write(&offer.path, &document);
@@ -98,13 +95,13 @@ impl Cluster {
                 }
                 Ok(None) => (kept, None),
                 Err(error) => {
-                    let failure = (offer.subject.clone(), error, kept.is_some());
-                    (kept, Some(failure))
+                    let state = if kept.is_some() { State::Outdated } else { State::LeftOut };
+                    (kept, Some((offer.subject.clone(), state, error)))
                 }
             }
         };
-        let mut results = in_parallel(offers.iter().map(|offer| get(offer))).enumerate();
-        while let Some((index, (document, failure))) = results.next().await {
+        let mut results = as_they_end(offers.iter().map(|offer| get(offer))).enumerate();
+        while let Some((index, (_, (document, failure)))) = results.next().await {
             if progress.is_cancelled() {
                 return Err(ClusterError::Cancelled);
             }
@@ -112,34 +109,31 @@ impl Cluster {
             haul.documents.extend(document);
             haul.failures.extend(failure);
         }
+        haul.failures.sort_by(|one, other| one.0.cmp(&other.0));
         Ok(())
     }
+}
 
-    /// `None` if it is still the document with the hash `kept`.
-    async fn download(
-        &self,
-        offer: &Offer,
-        kept: Option<&str>,
-    ) -> Result<Option<Document>, ClusterError> {
-        let Offer { subject, path, hash } = offer;
-        let url = hash.as_ref().map_or(path.clone(), |hash| format!("{path}?hash={hash}"));
-        let mut headers = vec![(header::ACCEPT, JSON)];
-        headers.extend(kept.filter(|_| hash.is_none()).map(|it| (header::IF_NONE_MATCH, it)));
-        let mut reply = self.send(Method::GET, &url, &headers, &[]).await?;
-        if reply.status == StatusCode::NOT_MODIFIED {
-            return Ok(None);
-        }
-        // The document has changed since the index was read.
-        if reply.status.is_redirection() {
-            reply = self.get(path, JSON).await?;
-        }
-        reply.json::<IgnoredAny>()?;
-        let hash = hash.clone().or(reply.header(header::ETAG).map(Into::into));
-        Ok(Some(Document {
-            subject: subject.clone(),
-            path: path.clone(),
-            hash: hash.unwrap_or_else(|| format!("\"{:08x}\"", crc32fast::hash(&reply.body))),
-            json: String::from_utf8_lossy(&reply.body).into(),
-        }))
+/// `None` if it is still the document with the hash `kept`.
+async fn download(
+    batch: &Batch<'_>,
+    offer: &Offer,
+    kept: Option<&str>,
+) -> Result<Option<Document>, ClusterError> {
+    let Offer { subject, path, hash } = offer;
+    let url = hash.as_ref().map_or(path.clone(), |hash| format!("{path}?hash={hash}"));
+    let mut headers = vec![(header::ACCEPT, JSON)];
+    headers.extend(kept.filter(|_| hash.is_none()).map(|it| (header::IF_NONE_MATCH, it)));
+    let reply = batch.get(&url, &headers).await?;
+    if reply.status == StatusCode::NOT_MODIFIED {
+        return Ok(None);
     }
+    reply.json::<IgnoredAny>()?;
+    let hash = hash.clone().or(reply.header(header::ETAG).map(Into::into));
+    Ok(Some(Document {
+        subject: subject.clone(),
+        path: path.clone(),
+        hash: hash.unwrap_or_else(|| format!("\"{:08x}\"", crc32fast::hash(&reply.body))),
+        json: String::from_utf8_lossy(&reply.body).into(),
+    }))
 }

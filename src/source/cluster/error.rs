@@ -1,11 +1,8 @@
 //! Why a cluster gave no answer.
 
-use std::error::Error;
 use std::time::Duration;
 
 use http::StatusCode;
-use kube::client::AuthError;
-use kube::config::KubeconfigError;
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum ClusterError {
@@ -33,36 +30,6 @@ pub enum ClusterError {
     Cancelled,
 }
 
-impl ClusterError {
-    pub(super) fn of_client(server: &str, error: &kube::Error) -> Self {
-        let server = server.to_owned();
-        let causes = std::iter::successors(Some(error as &dyn Error), |&it| it.source());
-        match error {
-            // The plugin's stdout is left out: it may hold a token.
-            kube::Error::Auth(AuthError::AuthExecRun { cmd, out }) => {
-                let said = first_line(&String::from_utf8_lossy(&out.stderr));
-                let cause = format!("`{cmd}` failed ({}) {said}", out.status);
-                Self::SignIn { server, cause: cause.trim_end().into() }
-            }
-            kube::Error::Auth(AuthError::AuthExecParse(_)) => {
-                Self::SignIn { server, cause: "the plugin printed no ExecCredential".into() }
-            }
-            kube::Error::Auth(cause) => Self::SignIn { server, cause: cause.to_string() },
-            _ => Self::Unreachable { server, cause: causes.last().unwrap_or(error).to_string() },
-        }
-    }
-}
-
-impl From<KubeconfigError> for ClusterError {
-    fn from(error: KubeconfigError) -> Self {
-        Self::Kubeconfig(match error {
-            KubeconfigError::ReadConfig(cause, file) => format!("{}: {cause}", file.display()),
-            // A parser's error goes on to quote the file, which holds credentials.
-            error => first_line(&error.to_string()),
-        })
-    }
-}
-
 pub(super) fn first_line(text: &str) -> String {
     text.trim().lines().next().unwrap_or_default().chars().take(300).collect()
 }
@@ -82,6 +49,9 @@ fn detail(status: StatusCode, message: &str) -> String {
     match status {
         StatusCode::UNAUTHORIZED => ": it does not accept this context's credentials".into(),
         StatusCode::TOO_MANY_REQUESTS => ": it is overloaded, or limits this user".into(),
+        _ if status.is_redirection() => {
+            ": the redirect has no end, leaves HTTPS, or would not stay a dry run".into()
+        }
         _ if message.is_empty() => String::new(),
         _ => format!(": {message}"),
     }

@@ -2,11 +2,11 @@
 
 use futures_util::TryStreamExt;
 use http::{Method, StatusCode, header};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::utf8_percent_encode;
 
-use super::client::{JSON, Reply, in_parallel, wait};
+use super::client::{Call, ESCAPED, JSON, in_parallel, wait};
 use super::discovery::root;
-use super::{Cluster, ClusterError};
+use super::{Cluster, ClusterError, Reply};
 use crate::schema::Kind;
 use crate::value::{Value, items, text};
 
@@ -14,7 +14,6 @@ use crate::value::{Value, items, text};
 const METADATA_ONLY: &str =
     "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
 const PAGE_SIZE: usize = 500;
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Name {
@@ -117,6 +116,12 @@ impl Cluster {
         url.extend((run.verb == Verb::Apply { force: true }).then_some("&force=true"));
         url.extend(run.is_strict.then_some("&fieldValidation=Strict"));
         let headers = [(header::ACCEPT, JSON), (header::CONTENT_TYPE, content_type)];
-        wait(self.send(method, &url, &headers, run.body.to_string().as_bytes()))
+        let body = run.body.to_string();
+        wait(self.send(Call {
+            method: &method,
+            url: &url,
+            headers: &headers,
+            body: body.as_bytes(),
+        }))
     }
 }

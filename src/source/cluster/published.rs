@@ -1,6 +1,7 @@
 //! The schema that a cluster publishes: as it is now, or as it was last seen.
 
 use std::collections::BTreeMap;
+use std::sync::PoisonError;
 use std::thread;
 use std::time::Duration;
 
@@ -11,6 +12,7 @@ use super::cache::Cache;
 use super::client::wait;
 use super::discovery::Discovery;
 use super::documents::{Haul, Offer, offers};
+use super::gap::{Gap, State};
 use super::{Cluster, ClusterError, convert};
 use crate::schema::{Graph, minor_number};
 use crate::source::progress::{Progress, Stage};
@@ -23,7 +25,10 @@ struct Snapshot {
     discovery: Discovery,
     /// By the documents' paths.
     hashes: BTreeMap<String, String>,
-    flaws: Vec<String>,
+    /// The API versions that could not be fetched.
+    failures: Vec<Gap>,
+    /// What is wrong with the documents that could.
+    flaws: Vec<Gap>,
     graph: Graph,
 }
 
@@ -33,9 +38,16 @@ pub struct Published {
     /// Its minor number.
     pub release: Option<u32>,
     pub warnings: Vec<String>,
+    /// Why kinds are missing.
+    pub left_out: Vec<String>,
 }
 
 impl Cluster {
+    /// What is wrong with the schema that it gave last.
+    pub fn gaps(&self) -> Vec<Gap> {
+        self.gaps.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
     /// The schema as it was last seen. The server is not asked.
     pub fn cached_schema(&self) -> Option<Published> {
         let cache = Cache::of(self);
@@ -46,6 +58,7 @@ impl Cluster {
     pub fn schema(&self, progress: &Progress) -> Result<Published, ClusterError> {
         progress.report(Stage::Contacting(self.server.clone()));
         let cache = Cache::of(self);
+        cache.sweep();
         let (mut kept, asked) = thread::scope(|scope| {
             let kept = scope.spawn(|| cache.read::<Snapshot>(SNAPSHOT));
             let asked = wait(try_join(self.discover(), self.index()));
@@ -83,29 +96,38 @@ impl Cluster {
 
         let mut current = hashes(&haul);
         current.extend(converted.iter().filter_map(|it| Some((it.path.clone(), it.hash.clone()?))));
-        if let Some(snapshot) = kept.take_if(|it| it.hashes == current && it.discovery == discovery)
-        {
+        let failed = failures(&haul, &discovery);
+        let is_right = |it: &mut Snapshot| {
+            it.hashes == current && it.discovery == discovery && it.failures == failed
+        };
+        if let Some(snapshot) = kept.take_if(is_right) {
             cache.confirm(SNAPSHOT);
-            return Ok((snapshot, failures(&haul, &discovery)));
+            return Ok((snapshot, Vec::new()));
         }
 
         wait(self.gather(&converted, &mut haul, progress))?;
         if haul.documents.is_empty() {
-            let first = haul.failures.into_iter().map(|(_, error, _)| error).next();
+            let first = haul.failures.into_iter().map(|(_, _, error)| error).next();
             return Err(first.unwrap_or(ClusterError::NoSchema { server: self.server.clone() }));
         }
         progress.report(Stage::Converting);
-        let (hashes, mut warnings) = (hashes(&haul), failures(&haul, &discovery));
+        let (hashes, failures) = (hashes(&haul), failures(&haul, &discovery));
         old.keys().filter(|path| !hashes.contains_key(*path)).for_each(|path| cache.remove(path));
         let (graph, flaws) = convert::graph(haul.documents, &discovery);
-        let snapshot = Snapshot { discovery, hashes, flaws, graph };
+        let snapshot = Snapshot { discovery, hashes, failures, flaws, graph };
+        let mut warnings = Vec::new();
         if let Err(error) = cache.write(SNAPSHOT, &snapshot) {
             warnings.push(format!("the schema cannot be cached: {error}"));
         }
         Ok((snapshot, warnings))
     }
 
-    fn publish(&self, snapshot: Snapshot, age: Option<Duration>, more: Vec<String>) -> Published {
+    fn publish(
+        &self,
+        snapshot: Snapshot,
+        age: Option<Duration>,
+        mut warnings: Vec<String>,
+    ) -> Published {
         let release = snapshot.discovery.release.as_deref().and_then(minor_number);
         let mut about = snapshot
             .discovery
@@ -113,12 +135,18 @@ impl Cluster {
             .map_or("cluster".into(), |release| format!("Kubernetes {release}"));
         about.extend(age.map(|age| format!(", cached {}", ago(age))));
         let title = format!("{} ({about})", self.context);
-        Published {
-            graph: snapshot.graph,
-            title,
-            release,
-            warnings: [more, snapshot.flaws].concat(),
+        let gaps = [snapshot.failures, snapshot.flaws].concat();
+        let mut left_out = Vec::new();
+        for gap in &gaps {
+            match gap.state {
+                State::LeftOut | State::Incomplete => left_out.push(gap.to_string()),
+                State::Outdated => warnings.push(gap.to_string()),
+                // Some servers never describe some kinds, which matters only to who uses them.
+                State::Lacks(_) => {}
+            }
         }
+        *self.gaps.lock().unwrap_or_else(PoisonError::into_inner) = gaps;
+        Published { graph: snapshot.graph, title, release, warnings, left_out }
     }
 }
 
@@ -126,16 +154,19 @@ fn hashes(haul: &Haul) -> BTreeMap<String, String> {
     haul.documents.iter().map(|it| (it.path.clone(), it.hash.clone())).collect()
 }
 
-/// A warning for each API version that could not be had.
-fn failures(haul: &Haul, discovery: &Discovery) -> Vec<String> {
-    let undiscovered = discovery.versions.iter().filter_map(|version| {
-        Some(format!("{} is left out: {}", version.name, version.resources.as_ref().err()?))
-    });
-    let unfetched = haul.failures.iter().map(|(subject, error, has_copy)| match has_copy {
-        true => format!("{subject} may be out of date: {error}"),
-        false => format!("{subject} is left out: {error}"),
-    });
-    undiscovered.chain(unfetched).collect()
+/// The API versions that could not be had.
+fn failures(haul: &Haul, discovery: &Discovery) -> Vec<Gap> {
+    let mut gaps = Vec::new();
+    for version in &discovery.versions {
+        if let Err(cause) = &version.resources {
+            let (subject, cause) = (version.name.clone(), cause.clone());
+            gaps.push(Gap { subject, state: State::LeftOut, cause });
+        }
+    }
+    for (subject, state, error) in &haul.failures {
+        gaps.push(Gap { subject: subject.clone(), state: state.clone(), cause: error.to_string() });
+    }
+    gaps
 }
 
 fn ago(age: Duration) -> String {
