@@ -6,10 +6,14 @@
 //!     cargo test --test live -- --ignored
 #![cfg(unix)]
 
+mod certificates;
 mod clipboard;
 mod cluster;
 mod graph;
+mod kubeconfigs;
+mod oidc;
 mod previews;
+mod proxy;
 mod server;
 mod snippets;
 #[path = "../support/mod.rs"]

@@ -12,6 +12,10 @@ use crate::support::{self, Ran};
 /// Below the range that the kernel hands out. A server takes three ports.
 static NEXT_PORT: AtomicU16 = AtomicU16::new(21000);
 
+pub fn kubectl() -> PathBuf {
+    PathBuf::from(std::env::var_os("K8S_BIN").unwrap_or_default()).join("kubectl")
+}
+
 pub struct Server {
     folder: TempDir,
     pub port: u16,
@@ -45,10 +49,17 @@ impl Server {
         self.folder.path().join("kubeconfig")
     }
 
+    /// The administrator's token, and the file of the authority behind the server's certificate.
+    pub fn access(&self) -> (String, String) {
+        let text = std::fs::read_to_string(self.kubeconfig()).unwrap();
+        let kubeconfig: serde_json::Value = serde_yaml::from_str(&text).unwrap();
+        let at = |path| kubeconfig.pointer(path).unwrap().as_str().unwrap().to_owned();
+        (at("/users/0/user/token"), at("/clusters/0/cluster/certificate-authority"))
+    }
+
     /// The arguments are split as a shell would.
     pub fn kubectl(&self, arguments: &str, input: &str) -> Ran {
-        let programs = PathBuf::from(std::env::var_os("K8S_BIN").unwrap_or_default());
-        let mut command = Command::new(programs.join("kubectl"));
+        let mut command = Command::new(kubectl());
         command.arg("--kubeconfig").arg(self.kubeconfig());
         command.arg("--cache-dir").arg(self.folder.path().join("cache"));
         command.args(shlex::split(arguments).unwrap()).current_dir(support::in_project(""));
