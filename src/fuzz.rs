@@ -85,7 +85,7 @@ fn show(schema: &Schema, found: Found) {
     let mut draft = Draft::of(&[found]);
     (draft.is_complete, draft.has_comments) = (true, true);
     for format in [Format::Yaml, Format::Jsonpath, Format::Explain, Format::Patch] {
-        snippet(schema, &draft, format).ok();
+        snippet(schema, &draft, format, &Default::default()).ok();
     }
 }
 

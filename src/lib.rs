@@ -48,11 +48,11 @@ pub fn run() -> ExitCode {
     cli::run(|request| {
         IS_INTERACTIVE.store(true, Ordering::SeqCst);
         let ended = match request {
-            cli::Interactive::Explore { source, goal } => {
-                tui::explore(source, |schema| goal.locate(schema))
+            cli::Interactive::Explore { source, goal, destination } => {
+                tui::explore(source, destination, |schema| goal.locate(schema))
             }
-            cli::Interactive::Merge { session, loaded, secrets, all_modes } => {
-                Ok(tui::merge(*session, loaded, secrets, all_modes)?)
+            cli::Interactive::Merge { session, loaded, destination, secrets, all_modes } => {
+                Ok(tui::merge(*session, loaded, destination, secrets, all_modes)?)
             }
         };
         IS_INTERACTIVE.store(false, Ordering::SeqCst);

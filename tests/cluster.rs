@@ -368,7 +368,7 @@ fn the_merge_screen_picks_a_live_object_and_asks_the_server() {
         .press("\r")
         .wait_for("no Kettle blue");
     pty.press("re\r").wait_for("Kettle kitchen/red, server-side apply");
-    pty.press("S").wait_for("≠ .spec.litres");
+    pty.press("S").wait_for("Send a dry run?").press("j\r").wait_for("≠ .spec.litres");
 
     let mut offline = user.explore("pod");
     offline.wait_for("/ search").settle();

@@ -194,7 +194,7 @@ fn objects_are_paired_by_kind_namespace_and_name() {
     assert_eq!(answers[1]["changes"][0]["before"], "two");
     let text = preview("--field-manager other", &change);
     assert!(
-        text.out.contains("ConfigMap default/b: applied, created")
+        text.out.contains("ConfigMap default/b: would apply, a new object")
             && text.out.contains("ConfigMap default/a: conflict")
     );
     assert!(text.status == 1 && text.out.contains("force to take it over"));

@@ -29,6 +29,12 @@ impl Story {
         answer
     }
 
+    /// The live object is one of the report's files.
+    fn with_live(report: &'static str, file: &str) -> Self {
+        let file = support::in_project(&format!("tests/data/reports/{report}/{file}"));
+        Self { report, live: serde_yaml::from_slice(&std::fs::read(file).unwrap()).unwrap() }
+    }
+
     fn after(mut self, change: &str, flags: &str) -> Self {
         self.write(change, flags);
         self
@@ -62,6 +68,70 @@ fn a_patch_cannot_tell_two_protocols_on_one_port_apart() {
     let tcp = both.preview("tcp.yaml", CLIENT_SIDE);
     assert_eq!(tcp["outcome"], "invalid");
     assert!(warnings(&tcp).iter().any(|it| it.starts_with("not-applied .spec.ports")), "{tcp}");
+    let said = tcp["warnings"].to_string();
+    assert!(said.contains("two of them have `port: 7000`") && !said.contains("gate"), "{said}");
+}
+
+#[test]
+fn a_deletion_that_works_is_no_trap() {
+    let story = Story::with_live("patch-delete", "live.yaml");
+    let pod = |spec: &str| format!("spec: {{template: {{spec: {spec}}}}}");
+    for patch in [
+        "patch.yaml".into(),
+        pod(
+            "{containers: [{name: app, env: [{name: DEBUG, $patch: delete}, {name: MODE, $patch: delete}, {name: HOTFIX, $patch: delete}]}]}",
+        ),
+        pod(
+            "{containers: [{name: app, env: [{name: GONE, $patch: delete}]}], volumes: [{name: v, $patch: delete}]}",
+        ),
+        "spec: {template: {metadata: {annotations: {kubectl.kubernetes.io/restartedAt: null}}}}"
+            .into(),
+    ] {
+        let answer = story.preview(&patch, "--as strategic");
+        assert_eq!(
+            (&answer["outcome"], &answer["warnings"]),
+            (&json!("applied"), &json!([])),
+            "{patch}"
+        );
+    }
+}
+
+#[test]
+fn an_edited_item_of_an_atomic_list_is_not_lost() {
+    let report = "claim-template-false-diff";
+    let bigger =
+        Story::with_live(report, "live.yaml").preview("bigger.yaml", &format!("-n {report}"));
+    assert!(!warnings(&bigger).iter().any(|it| it.starts_with("items-lost")), "{bigger}");
+    assert_eq!(each(&bigger["changes"], "path"), json!([".spec.volumeClaimTemplates"]));
+
+    let role = |rules: &str| {
+        format!(
+            "{{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {{name: r}}, rules: [{rules}]}}"
+        )
+    };
+    let jobs = "{apiGroups: [batch], resources: [jobs], verbs: [create]}";
+    let pods = |verbs| format!("{{apiGroups: [''], resources: [pods], verbs: [{verbs}]}}");
+    let story = Story::new("").after(&role(&format!("{jobs}, {}", pods("get"))), "");
+    let answer = story.preview(&role(&pods("get, list")), "");
+    assert_eq!(warnings(&answer), ["items-lost .rules"]);
+    let message = answer["warnings"][0]["message"].as_str().unwrap();
+    assert!(message.ends_with(&format!("Gone: {jobs}.")), "{message}");
+}
+
+#[test]
+fn a_key_that_leaves_string_data_stays_in_data() {
+    let report = "stringdata-key-removed";
+    for (live, change, mode) in [
+        ("live-server.yaml", "one.yaml", "server-side"),
+        ("live-client.yaml", "one.yaml", "client-side"),
+        ("live-client.yaml", "stringData: {old: null}", "merge"),
+    ] {
+        let (story, flags) = (Story::with_live(report, live), format!("-n {report} --as {mode}"));
+        let answer = story.preview(change, &flags);
+        assert_eq!(answer["object"]["data"], json!({"keep": "YQ==", "old": "Yg=="}));
+        assert_eq!(warnings(&answer), ["kept .data.old"], "{mode}");
+        assert_eq!(story.preview("two.yaml", &flags)["warnings"], json!([]), "{mode}");
+    }
 }
 
 #[test]
@@ -231,6 +301,11 @@ fn yaml_is_read_as_kubectl_reads_it() {
     let modes = Story::new("yaml-octal").preview("modes.yaml", "");
     let modes = each(&each(&modes["object"]["spec"]["volumes"], "secret"), "defaultMode");
     assert_eq!(modes, json!([420, 420, 420, 400, 420, 89, 420]));
+    let shown = support::run("preview tests/data/reports/yaml-octal/modes.yaml").out;
+    assert!(
+        shown.contains("Mode: 420 (octal 0644)") && shown.contains("Mode: 400 (octal 0620)"),
+        "{shown}"
+    );
     let booleans = Story::new("yaml-booleans");
     let keys = json!({"1.1": "d", "8": "c", "clock": "12:30", "false": "b", "true": "a", "when": "2024-01-02"});
     assert_eq!(booleans.preview("keys.yaml", CLIENT_SIDE)["object"]["data"], keys);

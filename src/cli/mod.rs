@@ -28,14 +28,25 @@ use crate::preview::session::Session;
 use crate::query::manifest::{Manifest, Subject};
 use crate::report::preview::Secrets;
 use crate::schema::{Found, Schema};
+use crate::shell::Destination;
 use crate::source::{Loaded, Source};
 use crate::value::Input;
 use crate::{clipboard, tty};
 
 /// A screen that the arguments ask for.
 pub enum Interactive {
-    Explore { source: Source, goal: Goal },
-    Merge { session: Box<Session>, loaded: Loaded, secrets: Secrets, all_modes: bool },
+    Explore {
+        source: Source,
+        goal: Box<Goal>,
+        destination: Destination,
+    },
+    Merge {
+        session: Box<Session>,
+        loaded: Loaded,
+        destination: Destination,
+        secrets: Secrets,
+        all_modes: bool,
+    },
 }
 
 /// Where the explorer should open, once it has a schema.
@@ -111,8 +122,9 @@ fn answer(Arguments { path, command, common }: Arguments) -> Result<Answer, Fail
     let source = loading::source(&common, opens_explorer)?;
     if opens_explorer {
         let manifest = manifest.as_deref().map(Input::read).transpose()?;
-        let goal = Goal { path, manifest, api_version: common.api_version };
-        return Ok(Answer::Open(Interactive::Explore { source, goal }));
+        let destination = destination(&common, &source);
+        let goal = Box::new(Goal { path, manifest, api_version: common.api_version });
+        return Ok(Answer::Open(Interactive::Explore { source, goal, destination }));
     }
     let Loaded { schema, source, warnings } = loading::load(&source)?;
     let mut context = Context { schema, source, warnings, output: Output::new(), common };
@@ -136,6 +148,19 @@ fn answer(Arguments { path, command, common }: Arguments) -> Result<Answer, Fail
     // The process ends soon, and freeing a large graph piece by piece would only delay that.
     std::mem::forget(context.schema);
     answer
+}
+
+/// Where the kubectl commands go that are printed or copied.
+fn destination(common: &Common, source: &Source) -> Destination {
+    let Some(cluster) = source.cluster() else {
+        return Destination { namespace: common.namespace.clone(), ..Destination::default() };
+    };
+    let absolute = |file: &PathBuf| std::path::absolute(file).unwrap_or(file.clone());
+    Destination {
+        context: Some(cluster.context.clone()),
+        kubeconfigs: cluster.kubeconfigs.iter().map(absolute).collect(),
+        namespace: Some(cluster.namespace.clone()),
+    }
 }
 
 fn explain_instead(context: &mut Context, path: Option<String>) -> Result<Answer, Failure> {

@@ -50,11 +50,9 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
         } else {
             context.output.lines((index > 0).then(Default::default))?;
             context.output.lines([text::line(target.to_string(), theme::STRONG)])?;
-            context.output.lines(preview::owned_rows(
-                &rows,
-                arguments.reading.secrets(),
-                usize::MAX,
-            ))?;
+            let (margin, secrets) =
+                (preview::Margin::new(&rows, usize::MAX), arguments.reading.secrets());
+            context.output.lines(rows.iter().map(|row| margin.line(row, secrets)))?;
         }
     }
     Ok(Answer::Yes)

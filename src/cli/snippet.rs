@@ -37,7 +37,9 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
     }
     let mut draft = Draft::of(&fields);
     (draft.is_complete, draft.has_comments) = (arguments.complete, arguments.comments);
-    let text = snippet(&context.schema, &draft, arguments.format).map_err(Failure::not_found)?;
+    let destination = super::destination(&context.common, &context.source);
+    let text = snippet(&context.schema, &draft, arguments.format, &destination)
+        .map_err(Failure::not_found)?;
     if context.wants_json() {
         context.output.json(&json!({"snippet": text}))?;
     } else {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Mark, Row};
+use super::{Mark, Reason, Row};
 use crate::fieldpath::Step;
 use crate::merge::managed::last_applied;
 
@@ -27,7 +27,7 @@ impl Shown {
 impl Row {
     /// Whether it changed, or stayed for a reason worth telling.
     pub fn is_notable(&self) -> bool {
-        self.mark != Mark::Same || !self.tag.is_empty()
+        self.mark != Mark::Same || self.reason.as_ref().is_some_and(Reason::is_notable)
     }
 
     /// Whether it is kubectl's own annotation, which changes with every client-side apply.

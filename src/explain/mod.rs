@@ -2,6 +2,7 @@
 
 pub mod contrast;
 mod fold;
+mod reason;
 mod rows;
 mod rules;
 mod spot;
@@ -11,13 +12,13 @@ mod warnings;
 mod why;
 
 pub use fold::{Shown, fold};
-pub use rows::{Mark, Row, holds_secret};
+pub use reason::{Cause, Matching, Reason, Removal, Replacement, subject};
+pub use rows::{Mark, Row};
 pub use warnings::Warning;
-pub use why::ways_out;
 
 use self::rows::Rows;
 use self::spot::{Sides, Spot};
-use self::why::{Reason, Reasons};
+use self::why::Reasons;
 use crate::fieldpath::{Path, Step, within};
 use crate::merge::managed::Managers;
 use crate::merge::typed::{Form, form};
@@ -26,6 +27,7 @@ use crate::preview::request::{Record, Request, split_managers};
 use crate::preview::{self, Options, Preview};
 use crate::schema::{Node, Schema};
 use crate::validation::Problem;
+use crate::value::secret::Secrecy;
 use crate::value::{self, Value};
 
 /// One value that differs: a scalar, an atomic value, or a whole item of a list.
@@ -34,7 +36,7 @@ pub struct Change {
     pub path: Path,
     pub before: Option<Value>,
     pub after: Option<Value>,
-    pub why: String,
+    pub reason: Reason,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -43,6 +45,8 @@ pub struct Explanation {
     pub rows: Vec<Row>,
     pub changes: Vec<Change>,
     pub warnings: Vec<Warning>,
+    /// Who sends the change.
+    pub writer: String,
 }
 
 /// A preview, with its explanation.
@@ -74,12 +78,12 @@ pub fn explain(schema: &Schema, pair: &Pair, options: &Options, now: jiff::Times
 pub fn owners(schema: &Schema, target: &Target, object: &Value) -> Result<Vec<Row>, Problem> {
     let root = schema.node(target.root);
     let (object, managers) = split_managers(root, object)?;
-    Ok(owned_rows(root, &object, &managers, target.is_secret()))
+    Ok(owned_rows(root, &object, &managers, target.secrecy()))
 }
 
 /// The lines of a change as it was written.
 pub fn listing(schema: &Schema, target: &Target, change: &Value) -> Vec<Row> {
-    owned_rows(schema.node(target.root), change, &Managers::default(), target.is_secret())
+    owned_rows(schema.node(target.root), change, &Managers::default(), target.secrecy())
 }
 
 fn explanation(request: &Request, record: &Record) -> Explanation {
@@ -95,10 +99,10 @@ fn explanation(request: &Request, record: &Record) -> Explanation {
     };
     let mut walk = Walk {
         reasons: Reasons::new(request, record),
-        rows: Rows::new(request.pair.target.is_secret()),
-        found: Explanation::default(),
+        rows: Rows::new(request.pair.target.secrecy()),
+        found: Explanation { writer: request.writer.manager.to_string(), ..Explanation::default() },
     };
-    let root = Spot::root(request.endpoint.root, sides);
+    let root = Spot::root(request.endpoint.root, sides, request.pair.target.secrecy());
     walk.children(&root, &mut Path::new(), Above::default());
     walk.found.warnings.extend(walk.reasons.migration_warning());
     Explanation { rows: walk.rows.finish(), ..walk.found }
@@ -138,8 +142,10 @@ impl Walk<'_> {
         }
         let owned = ..above.atomic_depth.unwrap_or(path.len());
         let reason = self.reasons.reason(spot, parent, path, &path[owned], above.reason);
-        if !above.is_warned {
-            let warning = self.reasons.warning(spot, path, self.rows.hides(path));
+        let is_key_hidden =
+            path.last().and_then(Step::name).is_some_and(|key| parent.secrecy.hides_key(key));
+        if !above.is_warned && !is_key_hidden {
+            let warning = self.reasons.warning(spot, parent, path);
             above.is_warned = warning.as_ref().is_some_and(Warning::covers_children);
             self.found.warnings.extend(warning);
         }
@@ -155,14 +161,16 @@ impl Walk<'_> {
                 path: path.clone(),
                 before: before.cloned(),
                 after: after.cloned(),
-                why: reason.sentence.clone(),
+                reason: reason.clone(),
             });
         }
         if spot.is_atomic() {
             above.atomic_depth.get_or_insert(path.len());
         }
-        let above =
-            Above { reason: reason.is_inherited.then_some(&reason).or(above.reason), ..above };
+        let above = Above {
+            reason: reason.cause.explains_children().then_some(&reason).or(above.reason),
+            ..above
+        };
         let annotate = |row: &mut Row| self.reasons.annotate(row, &path[owned], &reason);
         let first_row = self.rows.len();
         if self.rows.open(spot, path, annotate) {
@@ -171,7 +179,7 @@ impl Walk<'_> {
         }
         // An item has no line of its own, so its first line speaks for it.
         if is_item
-            && !reason.tag.is_empty()
+            && reason.is_notable()
             && let Some(row) = self.rows.get_mut(first_row)
         {
             self.reasons.annotate(row, &path[owned], &reason);
@@ -188,7 +196,7 @@ fn is_bookkeeping(path: &[Step]) -> bool {
 }
 
 /// The lines of one document, each with its managers.
-fn owned_rows(root: Node, document: &Value, managers: &Managers, is_secret: bool) -> Vec<Row> {
+fn owned_rows(root: Node, document: &Value, managers: &Managers, secrecy: Secrecy) -> Vec<Row> {
     fn list(
         parent: &Spot,
         path: &mut Path,
@@ -210,8 +218,8 @@ fn owned_rows(root: Node, document: &Value, managers: &Managers, is_secret: bool
         }
     }
     let sides = Sides { before: Some(document), after: Some(document), ..Sides::default() };
-    let mut rows = Rows::new(is_secret);
-    list(&Spot::root(root, sides), &mut Path::new(), None, managers, &mut rows);
+    let mut rows = Rows::new(secrecy);
+    list(&Spot::root(root, sides, secrecy), &mut Path::new(), None, managers, &mut rows);
     rows.finish()
 }
 

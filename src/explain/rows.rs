@@ -1,10 +1,11 @@
 //! Lays values out as lines of YAML that remember their paths.
 
+use super::Reason;
 use super::spot::{Sides, Spot};
 use crate::fieldpath::{Path, Step};
-use crate::merge::managed::last_applied;
 use crate::merge::typed::below;
 use crate::schema::{Place, Schema, TypeId};
+use crate::value::secret::{MASK, Secrecy};
 use crate::value::{self, Value, write};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,10 +29,13 @@ pub struct Row {
     pub value: String,
     /// `old` and `value` are a Secret's, and are shown only on request.
     pub is_secret: bool,
+    /// What stands for `lead` then, if even the key is hidden.
+    pub masked_lead: Option<String>,
+    /// Another way to read the value: a file mode in octal.
+    pub aside: Option<String>,
     pub owners: Vec<String>,
-    /// A few words of `why`, for the margin.
-    pub tag: String,
-    pub why: String,
+    /// Only the lines of a result have one.
+    pub reason: Option<Reason>,
 }
 
 impl Row {
@@ -47,14 +51,16 @@ impl Row {
     }
 }
 
-/// Whether the value at this path of a Secret is, or may hold, its data.
-pub fn holds_secret(path: &[Step]) -> bool {
-    match path {
-        [Step::Field(name), ..] if name == "data" || name == "stringData" => true,
-        // An operation of a JSON patch.
-        [Step::Index(_), Step::Field(name), ..] => name == "value",
-        _ => last_applied::path().starts_with(path) && !path.is_empty(),
+/// YAML reads `644` as a decimal, and the server prints `0644` as 420.
+fn octal(spot: &Spot, key: Option<&str>) -> Option<String> {
+    if !matches!(key, Some("mode" | "defaultMode")) || spot.node.is_none() {
+        return None;
     }
+    let Sides { before, after, .. } = spot.sides;
+    let mut modes: Vec<_> = before.into_iter().chain(after).filter_map(Value::as_u64).collect();
+    modes.dedup();
+    let modes: Vec<_> = modes.iter().map(|mode| format!("0{mode:03o}")).collect();
+    (!modes.is_empty()).then(|| format!("octal {}", modes.join(" → ")))
 }
 
 /// One list or map that is being laid out.
@@ -63,22 +69,17 @@ struct Level {
     indent: usize,
     /// The dashes of list items whose first line is still to come.
     dashes: usize,
+    secrecy: Secrecy,
 }
 
 pub struct Rows {
     rows: Vec<Row>,
     levels: Vec<Level>,
-    is_secret: bool,
 }
 
 impl Rows {
-    pub fn new(is_secret: bool) -> Self {
-        let levels = vec![Level { indent: 0, dashes: 0 }];
-        Self { rows: Vec::new(), levels, is_secret }
-    }
-
-    pub fn hides(&self, path: &[Step]) -> bool {
-        self.is_secret && holds_secret(path)
+    pub fn new(secrecy: Secrecy) -> Self {
+        Self { rows: Vec::new(), levels: vec![Level { indent: 0, dashes: 0, secrecy }] }
     }
 
     /// Adds the spot's own lines. If it has children, returns true, and `close` must follow them.
@@ -87,13 +88,15 @@ impl Rows {
         let Some(level) = self.levels.last_mut() else { return false };
         let key = path.last().and_then(Step::name);
         let (indent, mut dashes) = (level.indent, std::mem::take(&mut level.dashes));
+        let is_key_hidden = key.is_some_and(|key| level.secrecy.hides_key(key));
         let content = indent + if key.is_none() { 2 } else { 0 };
         dashes += usize::from(key.is_none());
         if spot.is_nested() && key.is_none() {
-            self.levels.push(Level { indent: content, dashes });
+            self.levels.push(Level { indent: content, dashes, secrecy: spot.secrecy });
             return true;
         }
         let label = key.map(|key| write::string(key) + ":").unwrap_or_default();
+        let margin = format!("{:1$}{2}", "", content - 2 * dashes, "- ".repeat(dashes));
         let mut row = Row {
             path: path.to_vec(),
             mark: match (before, after) {
@@ -102,13 +105,14 @@ impl Rows {
                 _ if spot.is_nested() && !spot.is_reordered() || before == after => Mark::Same,
                 _ => Mark::Modified,
             },
-            lead: format!("{:1$}{2}{label}", "", content - 2 * dashes, "- ".repeat(dashes)),
+            lead: format!("{margin}{label}"),
             old: None,
             value: String::new(),
-            is_secret: self.hides(path),
+            is_secret: !spot.is_nested() && spot.is_secret(),
+            masked_lead: is_key_hidden.then(|| format!("{margin}{MASK}:")),
+            aside: octal(spot, key),
             owners: Vec::new(),
-            tag: String::new(),
-            why: String::new(),
+            reason: None,
         };
         row.lead.truncate(row.lead.trim_end().len());
         let first = self.rows.len();
@@ -117,7 +121,7 @@ impl Rows {
                 after.filter(|it| value::is_hollow(it)).map(write::inline).unwrap_or_default();
             self.rows.push(row);
             let indent = indent + if spot.is_list() { 0 } else { 2 };
-            self.levels.push(Level { indent, dashes: 0 });
+            self.levels.push(Level { indent, dashes: 0, secrecy: spot.secrecy });
         } else {
             self.scalar(row, before, after, indent + 2);
         }

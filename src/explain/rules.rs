@@ -1,7 +1,8 @@
 //! Which merge rule holds at a spot in the request's mode.
 
 use super::spot::Spot;
-use super::why::{Reasons, subject};
+use super::why::Reasons;
+use super::{Matching, Replacement};
 use crate::fieldpath::Step;
 use crate::merge::patch::PATCH;
 use crate::preview::{Mode, Subresource};
@@ -16,13 +17,13 @@ impl Reasons<'_> {
     }
 
     /// What this mode matches the list's items by.
-    pub(super) fn matched_by(&self, list: &Spot) -> String {
+    pub(super) fn matched_by(&self, list: &Spot) -> Matching {
         match self.list_rule(list) {
             ListRule::Keyed([key]) if list.node.is_some_and(|node| node.keys().len() > 1) => {
-                format!("{key} alone")
+                Matching::OneKey(key.clone())
             }
-            ListRule::Keyed(keys) => keys.join(" + "),
-            _ => "value".into(),
+            ListRule::Keyed(keys) => Matching::Keys(keys.to_vec()),
+            _ => Matching::Value,
         }
     }
 
@@ -35,29 +36,25 @@ impl Reasons<'_> {
     }
 
     /// Why the stated value replaces the live one whole, if it does.
-    pub(super) fn replacement(&self, spot: &Spot, path: &[Step]) -> Option<String> {
+    pub(super) fn replacement(&self, spot: &Spot) -> Option<Replacement> {
         let stated = spot.sides.stated.filter(|it| value::is_container(it))?;
-        let (subject, mode) = (subject(path), self.mode().title());
         let directs =
             |it: &Value| it[PATCH] == "replace" || it[PATCH] == "delete" && stated.is_object();
         let strategy = spot.node.and_then(|node| node.patch_strategy());
         Some(match self.mode() {
             Mode::Json => return None,
-            Mode::ServerSide | Mode::Structured if spot.is_atomic() => {
-                format!("{subject} is atomic")
-            }
+            Mode::ServerSide | Mode::Structured if spot.is_atomic() => Replacement::Atomic,
             Mode::ServerSide | Mode::Structured => return None,
             Mode::Strategic if directs(stated) || value::items(stated).iter().any(directs) => {
-                format!("the patch has a `$patch` directive on {subject}")
+                Replacement::Directive
             }
             _ if self.is_strategic() && strategy.is_some_and(|it| it.replace) => {
-                format!("the patch strategy of {subject} is replace")
+                Replacement::Strategy
             }
             _ if !stated.is_array() || self.list_rule(spot) != ListRule::Atomic => return None,
-            _ if self.is_strategic() => format!("{subject} has no merge key"),
-            Mode::ClientSide => "client-side apply never merges a custom resource's lists".into(),
-            Mode::Update => "an update never merges".into(),
-            _ => format!("a {mode} never merges lists"),
+            _ if self.is_strategic() => Replacement::NoMergeKey,
+            Mode::ClientSide => Replacement::CustomResource,
+            mode => Replacement::Mode(mode),
         })
     }
 

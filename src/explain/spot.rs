@@ -10,10 +10,16 @@ use crate::fieldpath::Step;
 use crate::merge::typed::{Form, below, form, identified};
 use crate::merge::{patch, typed};
 use crate::schema::Node;
+use crate::value::secret::Secrecy;
 use crate::value::{self, Value, write};
 
 /// Longer atomic lists are lined up by position, because a diff of them could take seconds.
 const MAX_DIFFED_ITEMS: usize = 2000;
+/// How far ahead an item's edited form is looked for.
+const MAX_ITEMS_SKIPPED: usize = 20;
+
+/// The indices of an item before and after.
+type Pairs = Vec<(Option<usize>, Option<usize>)>;
 
 /// What each version holds at one path.
 #[derive(Clone, Copy, Default)]
@@ -39,19 +45,25 @@ pub struct Spot<'v> {
     /// `None` where the schema does not know the value.
     pub node: Option<Node<'v>>,
     pub sides: Sides<'v>,
+    pub secrecy: Secrecy,
     /// The keys that identify it, if it is an item of a keyed list.
     keys: &'v [String],
     is_reordered: OnceCell<bool>,
 }
 
 impl<'v> Spot<'v> {
-    pub fn root(node: Node<'v>, sides: Sides<'v>) -> Self {
-        Self { node: Some(node), sides, keys: &[], is_reordered: OnceCell::new() }
+    pub fn root(node: Node<'v>, sides: Sides<'v>, secrecy: Secrecy) -> Self {
+        Self { node: Some(node), sides, secrecy, keys: &[], is_reordered: OnceCell::new() }
     }
 
     /// The value to show: the new one, or else the one that went.
     pub fn value(&self) -> Option<&'v Value> {
         self.sides.after.or(self.sides.before)
+    }
+
+    /// Whether any of its versions is shown only on request.
+    pub fn is_secret(&self) -> bool {
+        self.sides.all().into_iter().flatten().any(|it| self.secrecy.hides(it))
     }
 
     /// Whether it takes lines of its own. One that changes its shape is shown on one line.
@@ -60,6 +72,7 @@ impl<'v> Spot<'v> {
         let nested = || shown.clone().filter(|it| write::is_nested(it));
         let fits = |it: &Value| nested().all(|other| other.is_array() == it.is_array());
         nested().next().is_some()
+            && self.secrecy != Secrecy::Hidden
             && shown.clone().all(|it| value::is_hollow(it) || write::is_nested(it) && fits(it))
     }
 
@@ -97,7 +110,8 @@ impl<'v> Spot<'v> {
         let keys = self.node.map_or(&[][..], Node::keys);
         let spot = |(step, sides): (Step, Sides<'v>)| {
             let node = self.node.and_then(|node| below(node, &step));
-            (step, Self { node, sides, keys, is_reordered: OnceCell::new() })
+            let secrecy = self.secrecy.below(step.name());
+            (step, Self { node, sides, secrecy, keys, is_reordered: OnceCell::new() })
         };
         children.into_iter().map(spot).collect()
     }
@@ -171,16 +185,10 @@ impl<'v> Spot<'v> {
         let [before, after, ..] = self.sides.all().map(|side| side.map_or(&[][..], value::items));
         let mut pairs = Vec::new();
         let mut line_up = |old: Range<usize>, new: Range<usize>| {
-            let paired = old
-                .clone()
-                .zip(new.clone())
-                .take_while(|&(old, new)| is_alike(&before[old], &after[new]))
-                .count();
-            pairs.extend(
-                old.clone().zip(new.clone()).take(paired).map(|(old, new)| (Some(old), Some(new))),
-            );
-            pairs.extend(old.skip(paired).map(|old| (Some(old), None)));
-            pairs.extend(new.skip(paired).map(|new| (None, Some(new))));
+            let is_in_place = old.len() == new.len();
+            pairs.extend(edits(old, new, |old, new| {
+                is_alike(&before[old], &after[new], is_in_place)
+            }));
         };
         if before == after || before.len().max(after.len()) > MAX_DIFFED_ITEMS {
             line_up(0..before.len(), 0..after.len());
@@ -212,10 +220,52 @@ fn numbered<'v>(list: Node, value: &'v Value) -> impl Iterator<Item = ((Step, us
     })
 }
 
-/// Whether one item reads as an edit of the other, and not as another item.
-fn is_alike(old: &Value, new: &Value) -> bool {
-    let shared = value::entries(old).filter(|(key, value)| new.get(key) == Some(value)).count();
-    let is_wrapper = value::entries(old).next().is_some()
-        && value::entries(old).all(|(_, it)| value::is_container(it));
-    old == new || 2 * shared > value::entries(old).count() || is_wrapper && new.is_object()
+/// What people tell an item by, though the list has no key.
+fn name(item: &Value) -> Option<&Value> {
+    item.get("name").or(item["metadata"].get("name")).filter(|name| name.is_string())
+}
+
+/// How many of the scalars of `old` stand in `new` too, and how many it has.
+fn shared_scalars(old: &Value, new: &Value) -> (usize, usize) {
+    let add = |sum: (usize, usize), part: (usize, usize)| (sum.0 + part.0, sum.1 + part.1);
+    match old {
+        Value::Object(map) => {
+            map.iter().map(|(key, it)| shared_scalars(it, &new[key])).fold((0, 0), add)
+        }
+        Value::Array(items) => {
+            (0..).zip(items).map(|(at, it)| shared_scalars(it, &new[at])).fold((0, 0), add)
+        }
+        scalar => (usize::from(scalar == new), 1),
+    }
+}
+
+/// Whether one item reads as an edit of the other, and not as another item. `is_in_place` says
+/// that as many items came as went.
+fn is_alike(old: &Value, new: &Value, is_in_place: bool) -> bool {
+    if old == new || !old.is_object() || !new.is_object() {
+        return old == new;
+    }
+    if let Some((old, new)) = name(old).zip(name(new)) {
+        return old == new;
+    }
+    let (shared, all) = shared_scalars(old, new);
+    let is_wrapper = value::entries(old).all(|(_, it)| value::is_container(it));
+    2 * shared > all || is_wrapper && is_in_place
+}
+
+/// Lines up two stretches that have no item in common. An item goes with the next one that is alike.
+fn edits(old: Range<usize>, new: Range<usize>, is_alike: impl Fn(usize, usize) -> bool) -> Pairs {
+    let (mut pairs, mut next) = (Vec::new(), new.start);
+    for old in old {
+        let Some(twin) = (next..new.end).take(MAX_ITEMS_SKIPPED).find(|&it| is_alike(old, it))
+        else {
+            pairs.push((Some(old), None));
+            continue;
+        };
+        pairs.extend((next..twin).map(|new| (None, Some(new))));
+        pairs.push((Some(old), Some(twin)));
+        next = twin + 1;
+    }
+    pairs.extend((next..new.end).map(|new| (None, Some(new))));
+    pairs
 }

@@ -12,6 +12,7 @@ use crate::preview::pairing::Assumptions;
 use crate::preview::session::Session;
 use crate::preview::{Outcome, story};
 use crate::query::example::worked_example;
+use crate::report::reason::why;
 use crate::schema::model::Scalar;
 use crate::schema::{ListRule, Place};
 use crate::source;
@@ -129,7 +130,7 @@ fn a_forced_apply_leaves_what_it_stated_and_gives_every_change_a_reason() {
         let live = force(schema, live.as_ref(), &second, "b").preview.object;
         let result = force(schema, live.as_ref(), &third, "a");
         assert!(holds(root, result.object.as_ref().unwrap(), &third), "{third}");
-        assert!(result.explanation.rows.iter().all(|row| row.why.ends_with('.')));
+        assert!(result.explanation.rows.iter().all(|row| why(&result, row).ends_with('.')));
     });
 }
 

@@ -3,12 +3,14 @@
 use foldhash::HashSet;
 
 use super::spot::{Sides, Spot};
-use super::why::{Reasons, names, subject};
-use crate::fieldpath::{Path, Step};
+use super::subject;
+use super::why::{Reasons, names};
+use crate::fieldpath::{Path, Step, fields};
 use crate::merge::managed::last_applied;
-use crate::merge::patch::PATCH;
+use crate::merge::patch::{PATCH, is_directive};
 use crate::merge::typed::identified;
 use crate::preview::Mode;
+use crate::preview::request::Record;
 use crate::schema::{ListRule, Node};
 use crate::server::ASSIGNED_METADATA;
 use crate::validation::{Problem, clashes};
@@ -70,17 +72,19 @@ impl Warning {
 }
 
 impl Reasons<'_> {
-    /// The trap at one spot. Its message holds no value if `is_secret`.
-    pub fn warning(&self, spot: &Spot, path: &[Step], is_secret: bool) -> Option<Warning> {
+    /// The trap at one spot. Its message holds no value of a Secret.
+    pub fn warning(&self, spot: &Spot, parent: &Spot, path: &[Step]) -> Option<Warning> {
         let is_assigned = matches!(path, [Step::Field(parent), Step::Field(name)]
             if parent == "metadata" && ASSIGNED_METADATA.contains(&name.as_str()));
         if is_assigned || path == last_applied::path() {
             return None;
         }
-        let show =
-            |value: &Value| if is_secret { "its value".into() } else { write::inline(value) };
-        let (code, message) = (self.unmet(spot, path, show))
+        let show = |value: &Value| {
+            if spot.is_secret() { "its value".into() } else { write::inline(value) }
+        };
+        let (code, message) = (self.unmet(spot, parent, path, show))
             .or_else(|| self.items_lost(spot, path))
+            .or_else(|| self.left_in_data(spot, path))
             .or_else(|| self.dropped(spot, path, show))?;
         let path = path.to_vec();
         Some(Warning { code, path, message })
@@ -90,15 +94,20 @@ impl Reasons<'_> {
     fn unmet(
         &self,
         spot: &Spot,
+        parent: &Spot,
         path: &[Step],
         show: impl Fn(&Value) -> String,
     ) -> Option<(Code, String)> {
         let Sides { stated, after, merged, .. } = spot.sides;
         let stated = stated.filter(|it| Some(*it) != after && it.get(PATCH).is_none())?;
-        let is_folded = self.request.pair.target.is_secret()
-            && matches!(path.first().and_then(Step::name), Some("data" | "stringData"));
-        let says_nothing = value::is_hollow(stated) || value::is_zero(stated) && after.is_none();
-        if is_folded || says_nothing || after.is_some() && value::is_container(stated) {
+        let says_nothing = asks_for_nothing(stated) || value::is_zero(stated) && after.is_none();
+        // The keys beside `$patch: delete` only say which item goes.
+        let is_deleted = parent.sides.stated.is_some_and(|it| it[PATCH] == "delete");
+        if self.is_folded(path)
+            || says_nothing
+            || is_deleted
+            || after.is_some() && value::is_container(stated)
+        {
             return None;
         }
         let subject = subject(path);
@@ -109,6 +118,7 @@ impl Reasons<'_> {
                 return Some((Code::Rewritten, format!("The server stores {stated} as {stored}.")));
             }
             _ if spot.node.is_none() => "the schema has no such field, and the server drops it".into(),
+            _ if let Some(collision) = self.collision(spot, parent) => collision,
             _ if merged == Some(stated) || merged.is_some() && after.is_none() => {
                 "the server discards it, as it does unknown fields and those whose feature gate is off".into()
             }
@@ -125,13 +135,54 @@ impl Reasons<'_> {
         ))
     }
 
+    /// Why a patch loses an item that the change states: another one has the same merge key.
+    fn collision(&self, spot: &Spot, parent: &Spot) -> Option<String> {
+        let list = if spot.is_list() { spot } else { parent };
+        let [key] = self.list_rule(list).keys() else { return None };
+        let stated = spot.sides.stated.filter(|_| self.is_strategic())?;
+        let stated =
+            if spot.is_list() { value::items(stated) } else { std::slice::from_ref(stated) };
+        let versions = [list.sides.before, list.sides.stated, list.sides.last_applied];
+        let is_shared = |item: &&Value| {
+            let has_key = |other: &&Value| other[key] == item[key];
+            versions.iter().flatten().any(|it| value::items(it).iter().filter(has_key).count() > 1)
+        };
+        let shared = write::inline(&stated.iter().find(is_shared)?[key]);
+        Some(format!(
+            "a {} matches items by {}, and two of them have `{key}: {shared}`, so it takes one for \
+             the other; server-side apply or an update can set this list right",
+            self.mode().title(),
+            self.matched_by(list)
+        ))
+    }
+
+    /// A key that leaves a Secret's `stringData`, and stays in its `data`.
+    fn left_in_data(&self, spot: &Spot, path: &[Step]) -> Option<(Code, String)> {
+        let [_, Step::Field(key)] = path else { return None };
+        let Record { stated, last_applied, .. } = self.record;
+        let plain = &stated.as_ref()?["stringData"];
+        let stays =
+            self.is_folded(path) && spot.sides.before.is_some() && spot.sides.after.is_some();
+        let is_gone = plain[key].is_null() && spot.sides.stated.is_none();
+        let was_stated = match self.mode() {
+            Mode::ServerSide => self.applied_before(&fields(&["stringData", key])),
+            Mode::ClientSide => last_applied.as_ref()?["stringData"].get(key).is_some(),
+            _ => plain.get(key).is_some(),
+        };
+        let message = format!(
+            "`{key}` is dropped from stringData, but its value stays in `data`, where the server \
+             keeps it. To remove it, send a patch with `data: {{{key}: null}}`."
+        );
+        (stays && is_gone && was_stated).then_some((Code::Kept, message))
+    }
+
     fn items_lost(&self, spot: &Spot, path: &[Step]) -> Option<(Code, String)> {
         let Sides { before, after, stated, last_applied, .. } = spot.sides;
-        let (list, before) = (spot.node?, before.filter(|it| it.is_array() && Some(*it) != after)?);
-        let after = after.unwrap_or(&Value::Null);
-        let (lost, cause) = match self.replacement(spot, path) {
+        let list = spot.node.filter(|_| before.is_some_and(Value::is_array) && before != after)?;
+        let (lost, cause) = match self.replacement(spot) {
             Some(cause) => {
-                (missing(list, before, after), format!("The list is replaced whole, as {cause}"))
+                let cause = cause.clause(&subject(path));
+                (missing(spot, list), format!("The list is replaced whole, as {cause}"))
             }
             None if self.is_strategic() && !list.keys().is_empty() && stated?.is_array() => {
                 // Items that went although nothing asked for it share a merge key with another.
@@ -143,7 +194,7 @@ impl Reasons<'_> {
                 let asked = named
                     .filter(|(_, it)| self.mode() == Mode::ClientSide || it[PATCH] == "delete");
                 let asked: HashSet<_> = asked.map(|(step, _)| step.to_string()).collect();
-                let mut lost = missing(list, before, after);
+                let mut lost = missing(spot, list);
                 lost.retain(|name| !asked.contains(name));
                 (
                     lost,
@@ -177,8 +228,7 @@ impl Reasons<'_> {
             let message = format!(
                 "{subject} is dropped, so the server's default takes its place: {before} becomes {after}."
             );
-            let is_folded = self.request.pair.target.is_secret();
-            return (!is_folded).then_some((Code::Defaulted, message));
+            return (!self.is_folded(path)).then_some((Code::Defaulted, message));
         }
         let fields = self.record.owners_before.fields_of(me);
         let was_applied = self.applied_before(path) && fields.is_some_and(|it| it.contains(path));
@@ -259,12 +309,26 @@ impl Reasons<'_> {
     }
 }
 
-/// The items of `before` that `after` lacks, by identity where the list has one.
-fn missing(list: Node, before: &Value, after: &Value) -> Vec<String> {
+/// Whether a value holds nothing but deletions, which leave nothing to be found in the result.
+fn asks_for_nothing(stated: &Value) -> bool {
+    let is_deletion = |it: &Value| it[PATCH] == "delete" || asks_for_nothing(it);
+    let mut entries = value::entries(stated).filter(|(key, _)| !is_directive(key));
+    stated.is_null()
+        || value::is_container(stated)
+            && entries.all(|(_, it)| is_deletion(it))
+            && value::items(stated).iter().all(is_deletion)
+}
+
+/// The items that the list loses, by identity where it has one. One that is only edited or moved
+/// is not lost.
+fn missing(spot: &Spot, list: Node) -> Vec<String> {
+    let [before, after] =
+        [spot.sides.before, spot.sides.after].map(|it| it.unwrap_or(&Value::Null));
     if list.apply_rule().is_none_or(|rule| rule == ListRule::Atomic) {
         let kept: HashSet<_> = value::items(after).iter().map(value::go_json).collect();
-        let lost = value::items(before).iter().filter(|item| !kept.contains(&value::go_json(item)));
-        return lost.map(write::inline).collect();
+        let unpaired = spot.children().into_iter().filter(|(_, it)| it.sides.after.is_none());
+        let lost = unpaired.filter_map(|(_, it)| it.sides.before);
+        return lost.filter(|it| !kept.contains(&value::go_json(it))).map(write::flow).collect();
     }
     let kept: HashSet<_> = identified(list, after).into_iter().map(|(step, _)| step).collect();
     let lost = identified(list, before).into_iter().filter(|(step, _)| !kept.contains(step));

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 pub use set::FieldSet;
 
+use crate::value::secret::Secrecy;
 use crate::value::{self, Value};
 
 /// A value with the order that FieldsV1 gives it.
@@ -96,4 +97,10 @@ pub fn within<T>(path: &mut Path, step: Step, visit: impl FnOnce(&mut Path) -> T
     let result = visit(path);
     path.pop();
     result
+}
+
+/// As much of a path from `root` as holds no hidden key, and the secrecy at its end.
+pub fn discreet(root: Secrecy, path: &[Step]) -> (&[Step], Secrecy) {
+    let (shown, secrecy) = root.along(path.iter().map(Step::name));
+    (&path[..shown], secrecy)
 }

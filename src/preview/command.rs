@@ -1,11 +1,16 @@
 //! The kubectl command that would make a previewed change.
 
 use super::{Mode, Preview};
-use crate::shell;
+use crate::shell::{self, Destination};
 use crate::value::{Value, write};
 
 /// `file` is where the change is kept. Without one, the command carries the change itself.
-pub fn kubectl_command(preview: &Preview, change: &Value, file: Option<&str>) -> Option<String> {
+pub fn kubectl_command(
+    preview: &Preview,
+    change: &Value,
+    file: Option<&str>,
+    destination: &Destination,
+) -> Option<String> {
     let (target, options) = (&preview.target, &preview.options);
     let resource = format!("{}.{}", target.kind.to_lowercase(), target.group);
     let object = format!("{}/{}", resource.trim_end_matches('.'), target.name);
@@ -19,8 +24,7 @@ pub fn kubectl_command(preview: &Preview, change: &Value, file: Option<&str>) ->
         Mode::Structured => return None,
         patch => &["patch", &object, "--type", patch.name()],
     };
-    let mut words: Vec<String> = ["kubectl"].iter().chain(verb).map(|&word| word.into()).collect();
-    words.extend((target.namespace.iter()).map(|it| format!("--namespace={it}")));
+    let mut words = Vec::new();
     words.extend((options.manager.iter()).map(|it| format!("--field-manager={it}")));
     words.extend((options.subresource.iter()).map(|it| format!("--subresource={}", it.name())));
     if let Some(validate) = options.validate.filter(|_| !options.mode.is_patch()) {
@@ -32,6 +36,7 @@ pub fn kubectl_command(preview: &Preview, change: &Value, file: Option<&str>) ->
         (false, Some(file)) => (["-f", file], None),
         (false, None) => (["-f", "-"], Some(shell::command(["printf", "%s", &json]) + " | ")),
     };
-    let command = shell::command(words.iter().map(String::as_str).chain(source));
+    let rest: Vec<_> = words.iter().map(String::as_str).chain(source).collect();
+    let command = destination.within(target.namespace.as_deref()).kubectl(verb, &rest);
     Some(input.unwrap_or_default() + &command)
 }

@@ -80,6 +80,9 @@ pub fn trace(request: &Request) -> (Preview, Record) {
         }
         _ => {}
     }
+    for problem in errors.iter_mut().chain(&mut server_warnings) {
+        problem.conceal(request.pair.target.secrecy());
+    }
     let preview = Preview {
         target: request.pair.target.clone(),
         options: request.options.clone(),

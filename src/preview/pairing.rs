@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use crate::schema::{Schema, TypeId, history, nearest};
+use crate::value::secret::Secrecy;
 use crate::value::{self, Document, Input, ReadError, Value};
 
 /// The object that a change is for.
@@ -18,8 +19,12 @@ pub struct Target {
 }
 
 impl Target {
+    pub fn secrecy(&self) -> Secrecy {
+        Secrecy::of_kind(&self.group, &self.kind)
+    }
+
     pub fn is_secret(&self) -> bool {
-        self.kind == "Secret" && self.group.is_empty()
+        self.secrecy() == Secrecy::Root
     }
 }
 

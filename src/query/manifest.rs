@@ -16,8 +16,8 @@ pub struct SourceLine {
     pub owners: Vec<String>,
     /// The fields that could stand beside it, and do not.
     pub unset_siblings: Arc<[String]>,
-    /// The column from which it holds a Secret's data.
-    pub secret_from: Option<usize>,
+    /// The text with a Secret's values masked, if it holds any.
+    pub masked: Option<String>,
     /// It has a key or an item of its own, and is not the rest of a longer value.
     starts_value: bool,
 }
@@ -30,8 +30,12 @@ pub struct Manifest {
 
 impl Manifest {
     pub fn new(schema: &Schema, input: &Input) -> Result<Self, ReadError> {
-        let line = |text: &str| SourceLine { text: text.into(), ..SourceLine::default() };
-        let mut lines: Vec<_> = input.text.lines().map(line).collect();
+        let line = |(text, masked): (&str, &str)| SourceLine {
+            text: text.into(),
+            masked: (masked != text).then(|| masked.into()),
+            ..SourceLine::default()
+        };
+        let mut lines: Vec<_> = input.text.lines().zip(input.masked().lines()).map(line).collect();
         for document in input.documents()? {
             for object in document.objects() {
                 let kind = schema.kind(
@@ -42,7 +46,6 @@ impl Manifest {
                 let mut walk = Walk {
                     lines: &mut lines,
                     ownership: Ownership::of(schema.node(root), &object.value),
-                    is_secret: object.value["kind"] == "Secret",
                     path: Path::new(),
                 };
                 walk.children(
@@ -56,9 +59,8 @@ impl Manifest {
         for index in 1..lines.len() {
             let (before, line) = (&lines[index - 1], &lines[index]);
             if !line.starts_value && !line.text.starts_with("---") {
-                let (text, secret_from) = (line.text.clone(), before.secret_from.map(|_| 0));
-                lines[index] =
-                    SourceLine { text, secret_from, starts_value: false, ..before.clone() };
+                let (text, masked) = (line.text.clone(), line.masked.clone());
+                lines[index] = SourceLine { text, masked, starts_value: false, ..before.clone() };
             }
         }
         Ok(Self { name: input.name.clone(), lines, report: validate::validate(schema, input)? })
@@ -75,7 +77,6 @@ impl Manifest {
 struct Walk<'w> {
     lines: &'w mut [SourceLine],
     ownership: Ownership<'w>,
-    is_secret: bool,
     path: Path,
 }
 
@@ -104,13 +105,6 @@ impl Walk<'_> {
                     (line.place, line.owners) =
                         (Some(place.clone()), self.ownership.owners(&self.path));
                     line.unset_siblings.clone_from(&unset);
-                }
-                if self.is_secret
-                    && child.children.is_empty()
-                    && crate::explain::holds_secret(&self.path)
-                {
-                    line.secret_from
-                        .get_or_insert(child.position.column + child.name.chars().count());
                 }
             }
             self.children(child, below, inner, &place);

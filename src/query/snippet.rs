@@ -6,7 +6,7 @@ use super::describe::Facts;
 use super::draft::Draft;
 use super::placeholder;
 use crate::schema::{Found, Node, Pick, Place, Schema, path};
-use crate::shell;
+use crate::shell::Destination;
 use crate::value::{self, Object, Value, write};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -29,14 +29,23 @@ pub enum Format {
 pub struct NoResource(String);
 
 /// The snippet for several fields. In YAML and in a patch, those of one kind share a document.
-pub fn snippet(schema: &Schema, draft: &Draft, format: Format) -> Result<String, NoResource> {
+pub fn snippet(
+    schema: &Schema,
+    draft: &Draft,
+    format: Format,
+    destination: &Destination,
+) -> Result<String, NoResource> {
     let (fields, documents) = (draft.fields(), || draft.bodies(schema).into_iter());
     let lines: Result<Vec<_>, _> = match format {
         Format::Yaml => return Ok(draft.yaml(schema)),
         Format::Path => fields.iter().map(|it| Ok(schema.path(&it.place))).collect(),
         Format::Jsonpath => fields.iter().map(|it| Ok(json_path(schema, it))).collect(),
-        Format::Explain => fields.iter().map(|it| explain(schema, &it.place)).collect(),
-        Format::Patch => documents().map(|(root, body)| patch(schema, &root, &body)).collect(),
+        Format::Explain => {
+            fields.iter().map(|it| explain(schema, &it.place, destination)).collect()
+        }
+        Format::Patch => {
+            documents().map(|(root, body)| patch(schema, &root, &body, destination)).collect()
+        }
     };
     Ok(lines?.join("\n"))
 }
@@ -177,15 +186,24 @@ fn resource<'s>(
     resource.ok_or_else(|| NoResource(schema.root_name(place.root).into()))
 }
 
-fn explain(schema: &Schema, place: &Place) -> Result<String, NoResource> {
+fn explain(
+    schema: &Schema,
+    place: &Place,
+    destination: &Destination,
+) -> Result<String, NoResource> {
     let (kind, plural) = resource(schema, place)?;
     let names = place.fields.iter().map(|name| path::escape(name));
     let path: Vec<_> = [plural.into()].into_iter().chain(names).collect();
     let version = format!("--api-version={}", kind.api_version());
-    Ok(shell::command(["kubectl", "explain", &path.join("."), &version]))
+    Ok(destination.kubectl(&["explain", &path.join("."), &version], &[]))
 }
 
-fn patch(schema: &Schema, root: &Place, body: &Value) -> Result<String, NoResource> {
+fn patch(
+    schema: &Schema,
+    root: &Place,
+    body: &Value,
+    destination: &Destination,
+) -> Result<String, NoResource> {
     let (kind, plural) = resource(schema, root)?;
     let resource = match kind.group.as_str() {
         "" => plural.into(),
@@ -195,6 +213,6 @@ fn patch(schema: &Schema, root: &Place, body: &Value) -> Result<String, NoResour
     let has_status = kind.resource.as_ref().is_some_and(|it| it.has_status);
     let status = (has_status && body.get("status").is_some()).then_some("--subresource=status");
     let json = write::json(body);
-    let words = ["kubectl", "patch", &resource, "NAME", "--type", format];
-    Ok(shell::command(words.into_iter().chain(status).chain(["-p", &json])))
+    let rest: Vec<_> = status.into_iter().chain(["-p", &json]).collect();
+    Ok(destination.kubectl(&["patch", &resource, "NAME", "--type", format], &rest))
 }

@@ -2,12 +2,13 @@
 
 use ratatui::style::Style;
 
-use super::preview::{self, MASK, Secrets};
+use super::preview::{self, Secrets};
 use super::text::{self, Line};
 use super::theme;
 use crate::explain::Explained;
 use crate::explain::contrast::{Cell, Column, contrast};
 use crate::fieldpath;
+use crate::value::secret::{MASK, Secrecy};
 use crate::value::write;
 
 /// A long value is cut after this many lines of its column.
@@ -45,14 +46,15 @@ pub fn side_by_side(previews: &[Explained], secrets: Secrets, width: usize) -> V
         (outcome.content.into(), outcome.style)
     }));
     for (index, path) in contrast.paths.iter().enumerate() {
+        let root = previews.first().filter(|_| secrets == Secrets::Masked);
+        let root = root.map_or(Secrecy::Outside, |it| it.target.secrecy());
+        let (path, secrecy) = fieldpath::discreet(root, path);
         lines.extend(text::paragraph(&fieldpath::show(path), theme::TYPE, width));
         lines.extend(band(&|column| match &column.cells[index] {
             Cell::Unknown => (String::new(), theme::PLAIN),
             Cell::Unchanged => ("unchanged".into(), theme::FAINT),
             Cell::Absent => ("removed".into(), theme::BAD),
-            Cell::Holds(_) if column.preview.target.is_secret() && secrets == Secrets::Masked => {
-                (MASK.into(), theme::PLAIN)
-            }
+            Cell::Holds(value) if secrecy.hides(value) => (MASK.into(), theme::PLAIN),
             Cell::Holds(value) => (write::inline(value).replace("\",\"", "\", \""), theme::PLAIN),
         }));
     }

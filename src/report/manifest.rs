@@ -2,7 +2,7 @@
 
 use ratatui::style::Style;
 
-use super::preview::{MASK, Secrets};
+use super::preview::Secrets;
 use super::text::{self, Line, Span, span};
 use super::theme;
 use crate::fieldpath::Step;
@@ -30,10 +30,8 @@ pub fn yaml(text: &str) -> Vec<Span> {
 
 pub fn line(manifest: &Manifest, index: usize, secrets: Secrets) -> Line {
     let (source, finding) = (&manifest.lines[index], manifest.findings(index).first());
-    let shown = match source.secret_from.filter(|_| secrets == Secrets::Masked) {
-        Some(column) => format!("{} {MASK}", source.text.chars().take(column).collect::<String>()),
-        None => source.text.clone(),
-    };
+    let masked = source.masked.as_ref().filter(|_| secrets == Secrets::Masked);
+    let shown = masked.unwrap_or(&source.text);
     let digits = manifest.lines.len().to_string().len();
     let margin = [
         finding.map_or(text::spaces(2), |it| mark(it.severity)),
@@ -45,7 +43,7 @@ pub fn line(manifest: &Manifest, index: usize, secrets: Secrets) -> Line {
         let name = name.map(|name| format!("{name}: ")).unwrap_or_default();
         span(format!("  ← {name}{}", it.message), style(it.severity).not_bold())
     });
-    margin.into_iter().chain(yaml(&shown)).chain(aside).collect()
+    margin.into_iter().chain(yaml(shown)).chain(aside).collect()
 }
 
 /// What the file itself adds to a field's details: its problems, its owners, and what is not set.

@@ -9,6 +9,7 @@ pub mod field;
 pub mod manifest;
 pub mod preview;
 mod prose;
+pub mod reason;
 pub mod text;
 pub mod theme;
 pub mod verdict;

@@ -1,14 +1,15 @@
 //! A preview: its verdict, its diff, and its warnings.
 
+use std::collections::BTreeSet;
+
 use ratatui::style::Style;
 
 use super::text::{self, Line, Span, count, span};
-use super::theme;
-use crate::explain::{Explained, Mark, Row, Shown, Warning, fold, ways_out};
+use super::{reason, theme};
+use crate::explain::{Explained, Mark, Row, Shown, Warning, fold};
 use crate::fieldpath;
 use crate::preview::{Mode, Outcome};
-
-pub const MASK: &str = "••••••";
+use crate::value::secret::MASK;
 
 /// Whether a Secret's values are shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,7 +26,8 @@ impl Secrets {
 
 pub fn outcome(outcome: Outcome) -> Span {
     let style = if outcome == Outcome::Applied { theme::GOOD } else { theme::BAD };
-    span(outcome.name(), style.bold())
+    // Nothing has been sent.
+    span(if outcome == Outcome::Applied { "would apply" } else { outcome.name() }, style.bold())
 }
 
 /// `server-side apply by ci, forced`.
@@ -46,7 +48,7 @@ pub fn tally(preview: &Explained) -> String {
     let mut tally = match (preview.outcome, preview.explanation.changes.len()) {
         (Outcome::Conflict, _) => count(preview.conflicts.len(), "field") + " contested",
         (Outcome::Invalid, _) => count(preview.errors.len(), "error"),
-        _ if preview.creates => "created".into(),
+        _ if preview.creates => "a new object".into(),
         (_, 0) => "no change".into(),
         (_, changes) => count(changes, "change"),
     };
@@ -81,9 +83,11 @@ pub fn yaml(row: &Row, secrets: Secrets) -> Line {
     let shown = |value: &str| {
         if row.is_secret && secrets == Secrets::Masked { MASK.to_owned() } else { value.into() }
     };
-    let mut line = text::line(&row.lead, if row.mark == Mark::Same { theme::TYPE } else { style });
+    let lead = row.masked_lead.as_ref().filter(|_| secrets == Secrets::Masked).unwrap_or(&row.lead);
+    let mut line = text::line(lead, if row.mark == Mark::Same { theme::TYPE } else { style });
     line.extend(row.old.iter().map(|old| span(format!(" {} →", shown(old)), style)));
     line.extend((!row.value.is_empty()).then(|| span(format!(" {}", shown(&row.value)), style)));
+    line.extend(row.aside.iter().map(|aside| span(format!(" ({aside})"), theme::FAINT)));
     line
 }
 
@@ -119,7 +123,7 @@ pub fn refusals(preview: &Explained, width: usize) -> Vec<Line> {
         add(
             "✗ ",
             theme::ALARM,
-            format!("Conflict with {owner} on {}. {}", fields.join(", "), ways_out(&owner)),
+            format!("Conflict with {owner} on {}. {}", fields.join(", "), reason::ways_out(&owner)),
         );
     }
     lines
@@ -142,7 +146,7 @@ pub fn warnings(preview: &Explained, width: usize) -> Vec<Line> {
 pub fn report(preview: &Explained, secrets: Secrets, width: usize) -> Vec<Line> {
     let rows = &preview.explanation.rows;
     let mut lines = vec![summary(preview)];
-    let mut told = "";
+    let mut told = String::new();
     let shown = if rows.iter().any(Row::is_notable) { fold(rows) } else { Vec::new() };
     for part in shown {
         let Shown::Row(index) = part else {
@@ -154,40 +158,49 @@ pub fn report(preview: &Explained, secrets: Secrets, width: usize) -> Vec<Line> 
         // In a new object every line is new, and only the server's own need a word.
         let needs_sentence =
             !preview.creates && matches!(row.mark, Mark::Added | Mark::Removed | Mark::Modified);
-        line.extend((!row.tag.is_empty()).then(|| span(format!("  # {}", row.tag), theme::FAINT)));
+        line.extend(reason::tag(row).map(|tag| span(format!("  # {tag}"), theme::FAINT)));
         lines.push(line);
-        if needs_sentence && row.why != told {
+        let why = needs_sentence.then(|| reason::why(preview, row));
+        if let Some(why) = why.filter(|why| *why != told) {
             let indent = row.lead.len() - row.lead.trim_start().len();
             let label = span(format!("  {:1$}↳ ", "", indent.min(width / 3)), theme::FAINT);
-            lines.extend(text::wrap(label, &row.why, theme::FAINT, width));
-            told = &row.why;
+            lines.extend(text::wrap(label, &why, theme::FAINT, width));
+            told = why;
         }
     }
     lines.extend(findings(preview, width));
     lines
 }
 
-/// An object's rows with their managers in a margin of at most `margin` columns.
-pub fn owned_rows(rows: &[Row], secrets: Secrets, margin: usize) -> Vec<Line> {
-    let mut managers: Vec<&String> = rows.iter().flat_map(|row| &row.owners).collect();
-    managers.sort();
-    managers.dedup();
-    let owners = |row: &Row| -> Line {
+/// The column in which an object's rows have their managers.
+pub struct Margin {
+    /// Sorted. Each has the colour of its index.
+    managers: Vec<String>,
+    width: usize,
+}
+
+impl Margin {
+    pub fn new(rows: &[Row], widest: usize) -> Self {
+        let managers: BTreeSet<_> = rows.iter().flat_map(|row| &row.owners).collect();
+        let mut margin = Self { managers: managers.into_iter().cloned().collect(), width: 0 };
+        let changes = rows.chunk_by(|left, right| left.owners == right.owners);
+        margin.width =
+            changes.map(|it| margin.owners(&it[0]).width()).max().unwrap_or(0).min(widest);
+        margin
+    }
+
+    fn owners(&self, row: &Row) -> Line {
         let name = |(index, name): (usize, &String)| {
-            let colour = managers.binary_search(&name).unwrap_or(0) % theme::MANAGERS.len();
+            let colour = self.managers.binary_search(name).unwrap_or(0) % theme::MANAGERS.len();
             span(format!("{}{name}", if index > 0 { ", " } else { "" }), theme::MANAGERS[colour])
         };
         row.owners.iter().enumerate().map(name).collect()
-    };
-    let owners: Vec<_> = rows.iter().map(owners).collect();
-    let margin = owners.iter().map(Line::width).max().unwrap_or(0).min(margin);
-    let line = |(row, owners): (&Row, Line)| {
-        let gap = text::spaces(if margin > 0 { 2 } else { 0 });
-        text::cell(owners, margin)
-            .into_iter()
-            .chain([gap])
-            .chain(yaml(row, secrets).spans)
-            .collect()
-    };
-    rows.iter().zip(owners).map(line).collect()
+    }
+
+    pub fn line(&self, row: &Row, secrets: Secrets) -> Line {
+        let gap = text::spaces(if self.width > 0 { 2 } else { 0 });
+        [text::cell(self.owners(row), self.width), vec![gap], yaml(row, secrets).spans]
+            .concat()
+            .into()
+    }
 }

@@ -1,11 +1,12 @@
 //! The server's answer to a dry run, as far as it is not the preview's.
 
-use super::preview::{MASK, Secrets};
-use super::text::{self, Line, count, span};
+use super::preview::Secrets;
+use super::text::{self, Line, Span, count, span};
 use super::theme;
 use crate::fieldpath;
 use crate::preview::Outcome;
 use crate::preview::remote::{Difference, Verdict};
+use crate::value::secret::MASK;
 use crate::value::{Value, write};
 
 pub fn report(verdict: &Verdict, secrets: Secrets, width: usize) -> Vec<Line> {
@@ -33,15 +34,43 @@ pub fn report(verdict: &Verdict, secrets: Secrets, width: usize) -> Vec<Line> {
     lines
 }
 
-fn summary(verdict: &Verdict) -> String {
-    let deed = |outcome| match outcome {
-        Outcome::Applied => "applies it",
+fn deed(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Applied => "would apply it",
         Outcome::Conflict => "finds a conflict",
         Outcome::Invalid => "refuses it",
+    }
+}
+
+fn expectation(verdict: &Verdict) -> &'static str {
+    match verdict.expected {
+        Outcome::Applied => "it to go through",
+        Outcome::Conflict => "a conflict",
+        Outcome::Invalid => "a refusal",
+    }
+}
+
+/// The verdict in a few words, to stand in place of the preview's own.
+pub fn headline(verdict: &Verdict) -> Span {
+    let status = verdict.refusal.as_ref().map(|it| format!(" ({})", it.status.as_u16()));
+    let words = match verdict.differences.len() {
+        0 => format!("the server {}{}", deed(verdict.outcome), status.unwrap_or_default()),
+        places => format!("the server's result differs in {}", count(places, "place")),
     };
-    let (theirs, ours) = (deed(verdict.outcome), deed(verdict.expected));
+    let style = match verdict.outcome {
+        Outcome::Applied if verdict.agrees() => theme::GOOD,
+        Outcome::Applied => theme::CHANGED,
+        _ => theme::BAD,
+    };
+    span(words, style.bold())
+}
+
+fn summary(verdict: &Verdict) -> String {
+    let theirs = deed(verdict.outcome);
     match verdict.differences.len() {
-        _ if theirs != ours => format!("The server differs: it {theirs}, and the preview {ours}."),
+        _ if verdict.outcome != verdict.expected => {
+            format!("The server {theirs}, where the preview expected {}.", expectation(verdict))
+        }
         0 if verdict.outcome == Outcome::Applied => {
             "The server agrees: its dry run has the same result.".into()
         }

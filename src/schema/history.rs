@@ -36,3 +36,9 @@ pub fn removal(api_version: &str, kind: &str) -> Option<String> {
         None => format!("{api_version} {kind} was removed {when} 1.{next}, and has no successor."),
     })
 }
+
+/// Whether kube-apiserver itself serves this API group, in any bundled release.
+pub fn is_built_in(group: &str) -> bool {
+    let group_of = |version: &'static str| version.split_once('/').map_or("", |(group, _)| group);
+    LAST_SEEN.iter().any(|((_, version), _)| group_of(version) == group)
+}

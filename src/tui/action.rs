@@ -15,6 +15,7 @@ use crate::query::search::Index;
 use crate::report::preview::Secrets;
 use crate::report::text::Line;
 use crate::schema::{Place, Schema, TypeId};
+use crate::shell::Destination;
 use crate::source::Source;
 use crate::source::cluster::Cluster;
 use crate::value::{Input, ReadError, Value};
@@ -95,6 +96,8 @@ pub enum Command {
 
 #[derive(Debug, Clone)]
 pub enum Action {
+    /// The choice to leave things as they are.
+    Nothing,
     Do(Command),
     Type(InputRequest),
     Click(Position),
@@ -110,10 +113,15 @@ pub enum Action {
     Replied(Reply),
     SetValue(Value),
     TypedValue(String),
-    Save {
-        file: PathBuf,
-        replaces: bool,
-    },
+    /// Asks for the forms in which to copy, with commands that go there.
+    CopyAs(Destination),
+    /// Asks under which name to save the text.
+    NameFile(Unsaved),
+    Save(Unsaved, PathBuf, Replace),
+    /// The user knows that the screen's work is lost by this.
+    Discard(Command),
+    /// The user knows the risk of this dry run.
+    Ask(Box<Question>, Secrets),
     SwitchTo(Other),
     CompareWith(Other, Arc<Schema>, Option<Place>),
 }
@@ -130,7 +138,33 @@ pub enum Other {
 
 pub struct Choices {
     pub title: String,
+    /// What to know before choosing. It may be empty.
+    pub remark: String,
     pub options: Vec<(Line, Action)>,
+}
+
+impl Choices {
+    pub fn new(title: impl Into<String>, options: Vec<(Line, Action)>) -> Self {
+        Self { title: title.into(), remark: String::new(), options }
+    }
+}
+
+/// A text that exists only on a screen.
+#[derive(Debug, Clone)]
+pub struct Unsaved {
+    /// `snippet`, `edited change`.
+    pub what: &'static str,
+    pub text: String,
+    /// The name to suggest for its file.
+    pub file: String,
+}
+
+/// What to do if the file to save to exists.
+#[derive(Debug, Clone)]
+pub enum Replace {
+    /// Only if it still holds this text, which was saved there last.
+    IfItHolds(Option<String>),
+    Always,
 }
 
 /// A request for a line of text.
@@ -139,7 +173,7 @@ pub struct Request {
     pub text: String,
     /// What was wrong with the last answer.
     pub complaint: Option<String>,
-    pub answer: fn(String) -> Action,
+    pub answer: Box<dyn Fn(String) -> Action>,
 }
 
 /// Text for the clipboard.
@@ -155,6 +189,8 @@ pub enum Effect {
     None,
     /// Shows a line in place of the footer, until the next key.
     Say(String),
+    /// Brings the footer back.
+    Unsay,
     Leave,
     /// Leaves, and has the screen below reveal the place.
     LeaveAt(Place),
@@ -179,6 +215,7 @@ pub enum Effect {
     /// Leaves, and opens the merge screen.
     Merge(Box<Session>),
     Ask(Box<Question>, Secrets),
+    Save(Unsaved),
     Call(Errand),
     Run(Job),
 }
@@ -190,11 +227,7 @@ pub enum Job {
     Abort,
     /// Quits, and prints this.
     Print(String),
-    Save {
-        file: PathBuf,
-        text: String,
-        replaces: bool,
-    },
+    Save(Unsaved, PathBuf, Replace),
     Suspend,
     Copy(Clip),
     Edit(Side, Sheet),

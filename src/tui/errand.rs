@@ -1,6 +1,6 @@
 //! What screens want from the cluster. The loop runs it off the UI thread.
 
-use crate::preview::remote::{Question, Verdict};
+use crate::preview::remote::{AskError, Question, Verdict};
 use crate::source::cluster::{Address, Cluster, Name};
 use crate::value::Value;
 
@@ -17,6 +17,8 @@ pub enum Reply {
     /// `None` if it is gone.
     Object(Option<Value>),
     Verdict(Box<Verdict>),
+    /// The server took a dry run for a real write.
+    Stored(String),
     Failed(String),
 }
 
@@ -28,7 +30,10 @@ impl Errand {
         match self {
             Self::List(collection) => reply(cluster.names(collection), Reply::Names),
             Self::Fetch(address) => reply(cluster.object(address), Reply::Object),
-            Self::Ask(question) => reply(question.ask(cluster), |it| Reply::Verdict(Box::new(it))),
+            Self::Ask(question) => match question.ask(cluster) {
+                Err(AskError::Stored(stored)) => Reply::Stored(stored.to_string()),
+                answer => reply(answer, |it| Reply::Verdict(Box::new(it))),
+            },
         }
     }
 }

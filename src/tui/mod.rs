@@ -16,7 +16,6 @@ mod terminal;
 mod tests;
 mod widgets;
 
-use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 
@@ -25,7 +24,7 @@ use crossterm::event::Event;
 pub use terminal::restore as restore_terminal;
 
 use self::action::{Action, Effect, Job};
-use self::app::App;
+use self::app::{App, keeping};
 use self::jobs::{Jobs, Message};
 use self::opening::Opening;
 use self::terminal::Terminal;
@@ -34,19 +33,24 @@ use crate::preview::session::{Session, Side};
 use crate::query::manifest::Subject;
 use crate::report::preview::Secrets;
 use crate::schema::Schema;
+use crate::shell::Destination;
 use crate::source::{LoadError, Loaded, Source};
 
 /// Opens the explorer on what `locate` finds. It ends with an error if there is nothing to open.
 pub fn explore<E: From<io::Error> + From<LoadError>>(
     source: Source,
+    destination: Destination,
     locate: impl Fn(&Schema) -> Result<Subject, E>,
 ) -> Result<(), E> {
     let mut jobs = Jobs::start()?;
     jobs.load(source)?;
     let Some(opening) = opening::wait(&jobs, locate)? else { return Ok(()) };
     let Opening { terminal, loaded, is_provisional, located, typed } = opening;
-    let mut app =
-        App::new(loaded, if let Subject::Tree(place, _) = &located { place.clone() } else { None });
+    let mut app = App::new(
+        loaded,
+        if let Subject::Tree(place, _) = &located { place.clone() } else { None },
+        destination,
+    );
     match located {
         Subject::Tree(_, note) => drop(app.carry_out(note.map_or(Effect::None, Effect::Say))),
         Subject::Manifest(manifest) => app.open_manifest(manifest),
@@ -61,10 +65,11 @@ pub fn explore<E: From<io::Error> + From<LoadError>>(
 pub fn merge(
     session: Session,
     loaded: Loaded,
+    destination: Destination,
     secrets: Secrets,
     all_modes: bool,
 ) -> io::Result<()> {
-    let mut app = App::new(loaded, None);
+    let mut app = App::new(loaded, None, destination);
     let mut jobs = Jobs::start()?;
     let file = |side| Some((side, session.sheet(side)?.file.clone()?));
     let watched = jobs.watch([Side::Live, Side::Change].into_iter().filter_map(file).collect());
@@ -142,11 +147,15 @@ impl Loop {
             Some(Job::Quit) if !io::stdout().is_terminal() => {
                 return Ok(ControlFlow::Break(app.snippet()));
             }
-            Some(Job::Quit | Job::Abort) => return Ok(ControlFlow::Break(None)),
+            Some(Job::Quit) => {
+                let job = app.quit();
+                return self.start(job);
+            }
+            Some(Job::Abort) => return Ok(ControlFlow::Break(None)),
             Some(Job::Print(text)) => return Ok(ControlFlow::Break(Some(text))),
-            Some(Job::Save { file, text, replaces }) => {
-                let opened = if replaces { File::create(&file) } else { File::create_new(&file) };
-                app.saved(file, opened.and_then(|mut it| it.write_all(text.as_bytes())));
+            Some(Job::Save(unsaved, file, replace)) => {
+                let outcome = keeping::write(&unsaved.text, &file, &replace);
+                app.saved(unsaved, file, outcome);
             }
             Some(Job::Copy(clip)) => jobs.copy(clip),
             #[cfg(unix)]

@@ -1,6 +1,7 @@
 //! The screens, drawn into a buffer. Snapshots show only our own sample schema's descriptions.
 
 mod random;
+mod secrets;
 
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
@@ -37,7 +38,7 @@ impl User {
         let terminal = ratatui::Terminal::new(TestBackend::new(width, height)).unwrap();
         let source = Source { base: Base::Release(None), files: Vec::new() };
         let loaded = Loaded { schema, source, warnings: Vec::new() };
-        let mut user = Self { app: App::new(loaded, place), terminal };
+        let mut user = Self { app: App::new(loaded, place, Default::default()), terminal };
         user.send(Event::FocusGained);
         user
     }
@@ -141,7 +142,7 @@ fn the_workbench_switches_accepts_and_leads_to_the_tree() {
     let mut user = User::at("trail.spec.notices", SIZES[0]);
     assert!(user.press("m").contains("server-side apply by team-b: conflict"));
     assert!(user.press("b").contains("by kubectl: conflict"));
-    assert!(user.press("bb").contains("by team-a: applied"));
+    assert!(user.press("bb").contains("by team-a: would apply"));
     assert!(user.press("a").contains("client-side apply by team-a"));
     assert!(user.press("c").contains("no change"));
     assert!(user.press("u").contains("2 changes"));
@@ -182,7 +183,8 @@ fn a_value_is_checked_or_chosen_and_the_snippet_goes_to_the_merge_screen() {
         "{both}"
     );
     assert!(
-        user.press("S").contains("Trail default/example, server-side apply by kubectl: applied")
+        user.press("S")
+            .contains("Trail default/example, server-side apply by kubectl: would apply")
     );
     assert!(!user.press("\u{1b}x").contains("Snippet"));
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use crate::fieldpath::{self, Path, Step};
 use crate::merge::{self, Cause, NoIdentity};
 use crate::schema::Node;
+use crate::value::secret::Secrecy;
 use crate::value::{Value, write};
 
 /// A value is cut to this many characters in a message.
@@ -92,6 +93,13 @@ impl Problem {
 
     pub fn mend(self, mend: impl Into<String>) -> Self {
         Self { mend: Some(mend.into()), ..self }
+    }
+
+    /// Leaves out what would give a Secret away. `root` is the secrecy of the whole object.
+    pub fn conceal(&mut self, root: Secrecy) {
+        let (shown, here) = fieldpath::discreet(root, &self.path);
+        self.path.truncate(shown.len());
+        self.found.take_if(|found| here.hides_text(found));
     }
 
     /// The rule, the value and the mend, without the path.

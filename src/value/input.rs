@@ -35,7 +35,8 @@ impl Position {
     }
 }
 
-/// Input that cannot be used: the file, the place in it, and the cause.
+/// Input that cannot be used: the file, the place in it, and the cause. The cause never quotes a
+/// value, since a text that cannot be read may be a Secret, or a patch for one.
 #[derive(Debug, Clone, thiserror::Error)]
 pub struct ReadError {
     pub file: String,
@@ -80,6 +81,11 @@ struct Extent {
 impl Document {
     pub fn within(&self) -> &[String] {
         &self.within
+    }
+
+    /// Where the whole document stands in its text.
+    pub(super) fn range(&self) -> Range<usize> {
+        self.extent.range.clone()
     }
 
     /// The document itself, or its items if it is a list of objects such as `kubectl get` prints.

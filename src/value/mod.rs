@@ -3,9 +3,11 @@
 mod events;
 mod folder;
 mod input;
+mod masking;
 mod outline;
 pub mod quantity;
 mod scalar;
+pub mod secret;
 mod stream;
 #[cfg(test)]
 mod tests;

@@ -75,7 +75,7 @@ pub fn resolve_tagged(tag: &str, text: &mut String) -> Result<Plain, String> {
         | ("bool", plain @ Plain::Bool(_))
         | ("int" | "float", plain @ (Plain::Int(_) | Plain::Unsigned(_)))
         | ("float", plain @ Plain::Float(_)) => Ok(plain),
-        ("null" | "bool" | "int" | "float", _) => Err(format!("`{text}` is not a !!{name}")),
+        ("null" | "bool" | "int" | "float", _) => Err(format!("this value is not a !!{name}")),
         _ => Ok(Plain::Text),
     }
 }
@@ -88,7 +88,7 @@ pub fn key(plain: Plain, text: String) -> Result<String, String> {
         Plain::Int(integer) => Ok(integer.to_string()),
         Plain::Float(float) if float.is_finite() => Ok(float_key(float as f32)),
         Plain::Float(_) => Ok(text.trim_start_matches('+').to_lowercase()),
-        Plain::Null | Plain::Unsigned(_) => Err(format!("`{text}` cannot be a key; quote it")),
+        Plain::Null | Plain::Unsigned(_) => Err("this cannot be a key; quote it".into()),
     }
 }
 

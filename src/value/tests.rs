@@ -53,7 +53,7 @@ fn files_hold_the_objects_that_kubectl_finds_in_them() {
 #[test]
 fn refused_files_name_the_place_and_the_cause() {
     for (name, message) in [
-        ("anchor-across-docs.yaml", ":12:7: `*d` names no complete"),
+        ("anchor-across-docs.yaml", ":12:7: `*` starts an alias"),
         ("helm-template.yaml", ":4:10: this is an unrendered Helm"),
         ("tab-indented-yaml.yaml", ":6:1: this line is indented with"),
     ] {

@@ -90,6 +90,25 @@ pub fn inline(value: &Value) -> String {
     }
 }
 
+/// The value on one line, as people write YAML: `{key: a, values: [b, c]}`.
+pub fn flow(value: &Value) -> String {
+    let word = |text: &str| match text.contains(['[', ']', '{', '}', ',', '?', ':']) {
+        true => json(&text.into()),
+        false => string(text),
+    };
+    match value {
+        Value::String(text) => word(text),
+        Value::Array(items) => {
+            format!("[{}]", items.iter().map(flow).collect::<Vec<_>>().join(", "))
+        }
+        Value::Object(map) => {
+            let entry = |(key, it): (&String, &Value)| format!("{}: {}", word(key), flow(it));
+            format!("{{{}}}", map.iter().map(entry).collect::<Vec<_>>().join(", "))
+        }
+        other => json(other),
+    }
+}
+
 /// A string as a key or a value, quoted only where it has to be.
 pub fn string(text: &str) -> String {
     // Nearly all text is like this, and asking serde_yaml takes a hundred times as long.

@@ -102,9 +102,7 @@ impl Builder<'_> {
                 (Plain::Int(integer), _) => Ok(integer.into()),
                 (Plain::Unsigned(integer), _) => Ok(number(integer as f64)),
                 (Plain::Float(float), _) if float.is_finite() => Ok(number(float)),
-                (Plain::Float(_), text) => {
-                    Err(fault(mark, format!("JSON has no `{text}`; quote it")))
-                }
+                (Plain::Float(_), _) => Err(fault(mark, "JSON has no such number; quote it")),
                 (Plain::Text, text) => Ok(text.into()),
             },
         }
@@ -131,7 +129,8 @@ impl Builder<'_> {
 
     fn alias(&mut self, name: &str, depth: usize, mark: Mark) -> Result<Value, Fault> {
         let Some(&Anchored { bytes, height, .. }) = self.anchors.get(name) else {
-            let cause = format!("`*{name}` names no complete anchor earlier in this document");
+            let cause = "`*` starts an alias, and this one names no complete anchor earlier in the \
+                         document; quote a value that starts with `*`";
             return Err(fault(mark, cause));
         };
         self.reach(depth + height, mark)?;
@@ -204,7 +203,7 @@ impl Builder<'_> {
         // kubectl's parser is older than ours, and refuses these.
         let is_plain = style == ScalarStyle::Plain;
         if is_plain && in_flow && (value.contains('?') || value.starts_with(':')) {
-            let cause = format!("kubectl does not read `{value}` inside brackets; quote it");
+            let cause = "kubectl does not read a `?` or a leading `:` inside brackets; quote it";
             return Err(fault(mark, cause));
         }
         if style == ScalarStyle::DoubleQuoted && value.contains('/') {

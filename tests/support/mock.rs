@@ -31,6 +31,8 @@ struct State {
     token: Option<String>,
     /// The start of the paths that get no answer for now.
     stalled: Option<String>,
+    /// The answer to a write is what it has from then on.
+    ignores_dry_runs: bool,
     requests: Vec<Request>,
 }
 
@@ -133,6 +135,10 @@ impl Mock {
         self.state.0.lock().unwrap().token = Some(format!("Bearer {token}"));
     }
 
+    pub fn ignore_dry_runs(&self) {
+        self.state.0.lock().unwrap().ignores_dry_runs = true;
+    }
+
     /// The requests since the last call.
     pub fn requests(&self) -> Vec<Request> {
         std::mem::take(&mut self.state.0.lock().unwrap().requests)
@@ -180,6 +186,10 @@ fn serve(mut stream: &TcpStream, (state, resumed): &(Mutex<State>, Condvar)) -> 
     };
     if let Some((status, header)) = detour {
         return write!(stream, "HTTP/1.1 {status} -\r\nConnection: close\r\n{header}\r\n\r\n").ok();
+    }
+    let written = state.answers.get(&format!("{method} {path}")).cloned();
+    if let Some(written) = written.filter(|_| state.ignores_dry_runs && method != "GET") {
+        state.answers.insert(path.into(), written);
     }
     let answer = state.answers.get(&format!("{method} {path}")).or(state.answers.get(path));
     let (status, body) =

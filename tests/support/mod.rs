@@ -3,6 +3,7 @@
 
 pub mod mock;
 pub mod pty;
+pub mod secrets;
 pub mod user;
 
 use std::io::Write;

@@ -49,7 +49,8 @@ pub struct Arguments {
     /// What becomes of unknown fields [default: as with kubectl: warn for a patch, else strict]
     #[arg(long, value_name = "HOW")]
     validate: Option<FieldValidation>,
-    /// Send the change to the cluster as a dry run, and show where its answer differs
+    /// Send the change to the cluster as a dry run, and show where its answer differs.
+    /// An aggregated API may ignore the dry run and store the change
     #[arg(long, conflicts_with = "interactive")]
     ask_server: bool,
     #[command(flatten)]
@@ -110,8 +111,15 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
         tty::open().map_err(|_| Failure::usage("-i needs a terminal"))?;
         let (source, warnings) = (context.source.clone(), context.warnings.clone());
         let loaded = Loaded { schema: Arc::clone(&context.schema), source, warnings };
+        let destination = super::destination(&context.common, &context.source);
         let session = Box::new(session);
-        return Ok(Answer::Open(Interactive::Merge { session, loaded, secrets, all_modes }));
+        return Ok(Answer::Open(Interactive::Merge {
+            session,
+            loaded,
+            destination,
+            secrets,
+            all_modes,
+        }));
     }
     let now = jiff::Timestamp::now();
     let (mut refused, mut unread, mut notes) = (false, Vec::new(), Vec::new());
@@ -127,11 +135,15 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
             false => vec![explain(&session.schema, &pair, session.options(), now)],
         };
         let mut verdicts = Vec::new();
-        for (cluster, preview) in asked.iter().cycle().zip(&previews) {
-            let schema = Arc::clone(&session.schema);
-            let question =
-                Question { schema, pair: pair.clone(), preview: preview.preview.clone() };
-            verdicts.push(question.ask(cluster)?);
+        if let Some(cluster) = &asked {
+            for preview in previews.iter().map(|it| it.preview.clone()) {
+                let question =
+                    Question { schema: Arc::clone(&session.schema), pair: pair.clone(), preview };
+                if let Some(risk) = question.risk().filter(|risk| noted.insert(risk.clone())) {
+                    remark("warning", &risk);
+                }
+                verdicts.push(question.ask(cluster)?);
+            }
         }
         printer.print(&previews, &verdicts, all_modes)?;
         // The server has the last word.

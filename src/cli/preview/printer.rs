@@ -13,7 +13,7 @@ use crate::fieldpath;
 use crate::merge::Conflict;
 use crate::preview::remote::Verdict;
 use crate::report::preview::{self, Secrets};
-use crate::report::{contrast, text, theme, verdict};
+use crate::report::{contrast, reason, text, theme, verdict};
 use crate::validation::Problem;
 use crate::value::{Value, write};
 
@@ -118,7 +118,7 @@ fn to_json(preview: &Explained) -> Value {
             (_, None) => "removed",
             _ => "modified",
         };
-        json!({"path": fieldpath::show(&it.path), "change": kind, "before": it.before, "after": it.after, "why": it.why})
+        json!({"path": fieldpath::show(&it.path), "change": kind, "before": it.before, "after": it.after, "why": reason::sentence(preview, &it.path, &it.reason)})
     };
     let problem = |it: &Problem| json!({"path": fieldpath::show(&it.path), "reason": it.reason.name(), "message": it.message()});
     let warning = |it: &Warning| json!({"code": it.code.name(), "path": fieldpath::show(&it.path), "message": it.message});

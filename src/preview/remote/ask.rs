@@ -6,12 +6,13 @@ use http::{StatusCode, header};
 use serde_json::json;
 
 use super::differences::{Difference, differences};
+use super::stored::{self, Stored};
 use crate::merge::managed::last_applied;
 use crate::merge::patch;
 use crate::preview::pairing::Pair;
 use crate::preview::request::Request;
 use crate::preview::{Mode, Outcome, Preview, Subresource};
-use crate::schema::Schema;
+use crate::schema::{Schema, history};
 use crate::source::cluster::{Address, Cluster, ClusterError, DryRun, Reply, Verb};
 use crate::validation::Problem;
 use crate::value::{self, Value};
@@ -30,6 +31,10 @@ pub enum AskError {
     NoSuchRequest,
     #[error("the change cannot be sent: {0}")]
     Unsendable(String),
+    #[error(transparent)]
+    Stored(Box<Stored>),
+    #[error("the dry run was sent, but whether the server stored it could not be checked: {0}")]
+    Unchecked(ClusterError),
     #[error(transparent)]
     Cluster(#[from] ClusterError),
 }
@@ -65,12 +70,30 @@ impl Verdict {
 }
 
 impl Question {
+    /// What to say before it is sent. kube-apiserver honours a dry run for its own kinds and for
+    /// CRDs, but it takes rights that few users have to tell a CRD from an aggregated API.
+    pub fn risk(&self) -> Option<String> {
+        let group = &self.pair.target.group;
+        (!history::is_built_in(group)).then(|| {
+            format!(
+                "{group} is not built into Kubernetes. If an aggregated API serves it, and not a \
+                 CRD, that may ignore the dry run and store the change."
+            )
+        })
+    }
+
     pub fn ask(&self, cluster: &Cluster) -> Result<Verdict, AskError> {
         let Self { schema, pair, preview } = self;
         let is_named = !pair.target.name.is_empty();
         let current = if is_named { cluster.object(&pair.target.address(schema)?)? } else { None };
         let reply = cluster.dry_run(&self.request(current.as_ref())?)?;
         let (outcome, object, refusal) = read(&reply)?;
+        if let Some(answer) = &object {
+            let stored = stored::check(cluster, schema, preview, current.as_ref(), answer);
+            if let Some(stored) = stored.map_err(AskError::Unchecked)? {
+                return Err(AskError::Stored(Box::new(stored)));
+            }
+        }
         let differences = preview.object.as_ref().zip(object.as_ref()).map(|(ours, theirs)| {
             let scale = |object: &Value| {
                 json!({"spec": {"replicas": object["spec"].get("replicas").unwrap_or(&json!(0))}})

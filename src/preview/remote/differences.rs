@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::live::SERVER_SET;
 use crate::fieldpath::{self, FieldSet, Ordered, Path, Step};
-use crate::merge::managed::{Manager, Managers, last_applied};
+use crate::merge::managed::{Manager, Managers};
 use crate::merge::typed::{Form, below, form, identified};
 use crate::preview::pairing::Target;
 use crate::schema::{Node, Schema};
@@ -37,16 +37,14 @@ pub fn differences(
     let mut found = Vec::new();
     walk(Some(root), [Some(&ours), Some(&theirs)], &mut Path::new(), &mut found);
     for difference in &mut found {
-        difference.is_secret = target.is_secret() && may_hold_data(&difference.path);
+        let (shown, secrecy) = fieldpath::discreet(target.secrecy(), &difference.path);
+        let mut values = difference.preview.iter().chain(&difference.server);
+        difference.is_secret = values.any(|it| secrecy.hides(it));
+        difference.path.truncate(shown.len());
     }
     let owners = |it: &Value| Managers::decode(root, &it["metadata"]["managedFields"]);
     found.extend(ownership([preview, server].map(|it| owners(it).unwrap_or_default())));
     found
-}
-
-fn may_hold_data(path: &[Step]) -> bool {
-    matches!(path.first().and_then(Step::name), Some("data" | "stringData"))
-        || last_applied::path().starts_with(path)
 }
 
 fn walk(

@@ -3,6 +3,7 @@
 mod ask;
 mod differences;
 mod live;
+mod stored;
 
 pub use ask::{AskError, Question, Verdict};
 pub use differences::Difference;

@@ -25,6 +25,8 @@ pub struct Context {
     pub plugin_extension: Value,
     pub user: AuthInfo,
     pub user_origin: Origin,
+    /// Those that were merged.
+    pub files: Vec<PathBuf>,
 }
 
 /// Where an entry is written.
@@ -153,7 +155,10 @@ impl Merged {
         let extensions = cluster.fields.get("extensions").map_or(&[][..], items);
         let for_plugin = extensions.iter().find(|it| it["name"] == PLUGIN_EXTENSION);
         let namespace = Some(stated("namespace")).filter(|it| !it.is_empty()).unwrap_or("default");
+        let mut files: Vec<_> = self.0.iter().map(|(file, _)| file.clone()).collect();
+        files.dedup();
         Ok(Context {
+            files,
             name,
             namespace: namespace.into(),
             plugin_extension: for_plugin.map(|it| it["extension"].clone()).unwrap_or_default(),

@@ -44,6 +44,8 @@ pub struct Cluster {
     pub context: String,
     /// The namespace of objects that state none.
     pub namespace: String,
+    /// The files that the context was looked for in.
+    pub kubeconfigs: Vec<PathBuf>,
     /// The server's URL, without any password in it.
     pub server: String,
     timeout: Duration,
@@ -66,6 +68,7 @@ impl Cluster {
         let cluster = Self {
             context: context.name,
             namespace: settings.namespace.filter(|it| !it.is_empty()).unwrap_or(context.namespace),
+            kubeconfigs: context.files,
             server: transport.server.to_string(),
             timeout: settings.timeout,
             transport,

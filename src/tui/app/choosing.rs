@@ -29,7 +29,7 @@ impl App {
         if self.screens.len() > 1 {
             return Effect::say("Only the main tree can switch; Esc goes back to it.");
         }
-        Effect::Offer(Choices { title: "Switch to".into(), options: self.others(Action::SwitchTo) })
+        Effect::Offer(Choices::new("Switch to", self.others(Action::SwitchTo)))
     }
 
     pub(super) fn switch_to(&mut self, other: Other) -> Effect {
@@ -59,7 +59,7 @@ impl App {
             .map(|it| (text::line(it.api_version(), theme::TYPE), action(Other::Version(it.ty))));
         let title =
             format!("Compare {} with", place.map_or("everything".into(), |it| schema.path(it)));
-        Effect::Offer(Choices { title, options: versions.chain(self.others(action)).collect() })
+        Effect::Offer(Choices::new(title, versions.chain(self.others(action)).collect()))
     }
 
     pub(super) fn compare_with(

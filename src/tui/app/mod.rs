@@ -1,10 +1,9 @@
 //! The stack of screens, between a header and a footer. It knows no terminal.
 
 mod choosing;
+pub mod keeping;
 mod sourcing;
 
-use std::io;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use crossterm::event::{
@@ -15,8 +14,9 @@ use ratatui::layout::{Constraint, Layout, Position, Rect};
 use tui_input::InputRequest;
 use tui_input::backend::crossterm::to_input_request;
 
+use self::keeping::Keeping;
 use self::sourcing::Sourcing;
-use super::action::{Action, Choices, Clip, Command, Effect, Job};
+use super::action::{Action, Clip, Command, Effect, Job};
 use super::keymap::{self, Scope};
 use super::screens::{
     Compare, CopyMenu, Explore, Help, ManifestView, Menu, PlainText, Prompt, Samples, Screen,
@@ -29,6 +29,7 @@ use crate::report::preview::Secrets;
 use crate::report::text::{self, Line, span};
 use crate::report::theme;
 use crate::schema::Place;
+use crate::shell::Destination;
 use crate::source::Loaded;
 
 const WHEEL_LINES: isize = 3;
@@ -40,13 +41,21 @@ pub struct App {
     screens: Vec<Box<dyn Screen>>,
     status: Option<String>,
     source: Sourcing,
+    keeping: Keeping,
+    destination: Destination,
 }
 
 impl App {
-    pub fn new(loaded: Loaded, place: Option<Place>) -> Self {
+    pub fn new(loaded: Loaded, place: Option<Place>, destination: Destination) -> Self {
         let schema = Arc::clone(&loaded.schema);
         let screens: Vec<Box<dyn Screen>> = vec![Box::new(Explore::new(schema, place, false))];
-        let mut app = Self { screens, status: None, source: Sourcing::new(loaded) };
+        let mut app = Self {
+            screens,
+            status: None,
+            source: Sourcing::new(loaded),
+            keeping: Keeping::default(),
+            destination,
+        };
         app.mention_warnings();
         app
     }
@@ -60,7 +69,7 @@ impl App {
     }
 
     pub fn snippet(&self) -> Option<String> {
-        self.top().snippet()
+        self.screens.iter().rev().find_map(|screen| screen.snippet())
     }
 
     fn open(&mut self, screen: impl Screen + 'static) {
@@ -117,6 +126,7 @@ impl App {
             _ => return None,
         };
         self.status = None;
+        self.keeping.is_asking &= matches!(action, Action::Do(Command::Quit | Command::Move(_)));
         let job = self.act(action);
         self.swap_if_due();
         job
@@ -138,6 +148,17 @@ impl App {
             }
             Action::Do(Command::Warnings) => self.show_warnings(),
             Action::Do(Command::Reload) => self.source.reload(),
+            Action::Do(Command::CopyOther) => {
+                self.screens.last_mut()?.act(Action::CopyAs(self.destination.clone()))
+            }
+            Action::NameFile(unsaved) => self.ask_for_name(unsaved, None),
+            Action::Save(unsaved, file, replace) => Effect::Run(Job::Save(unsaved, file, replace)),
+            Action::Discard(Command::Quit) => Effect::Run(Job::Abort),
+            Action::Discard(_) => {
+                self.leave();
+                Effect::None
+            }
+            Action::Ask(question, secrets) => return self.ask_anyway(question, secrets),
             action => self.screens.last_mut()?.act(action),
         };
         self.carry_out(effect)
@@ -146,8 +167,10 @@ impl App {
     /// Tells every screen, also those that are covered.
     pub fn broadcast(&mut self, action: &Action) {
         for screen in &mut self.screens {
-            if let Effect::Say(text) = screen.act(action.clone()) {
-                self.status = Some(text);
+            match screen.act(action.clone()) {
+                Effect::Say(text) => self.status = Some(text),
+                Effect::Unsay => self.status = None,
+                _ => {}
             }
         }
     }
@@ -159,8 +182,13 @@ impl App {
         match effect {
             Effect::None => {}
             Effect::Say(text) => self.status = Some(text),
+            Effect::Unsay => self.status = None,
             Effect::Leave if self.can_cancel() => return Some(self.cancel_load()),
-            Effect::Leave => self.leave(),
+            Effect::Leave => match self.before_losing(Command::Leave) {
+                Some(question) => return self.carry_out(question),
+                None => self.leave(),
+            },
+            Effect::Save(unsaved) => return self.carry_out(self.ask_for_name(unsaved, None)),
             Effect::LeaveAt(place) => {
                 self.leave();
                 return self.act(Action::Reveal(place));
@@ -201,6 +229,7 @@ impl App {
     }
 
     pub fn copied(&mut self, clip: Clip, route: Option<Route>) {
+        self.keeping.keep(&clip.text);
         let size = text::count(clip.text.lines().count(), "line");
         self.status = Some(match route {
             Some(route @ Route::Desktop) => {
@@ -215,24 +244,6 @@ impl App {
                 "No clipboard is within reach: select the text by hand. Esc goes back.".into()
             }
         });
-    }
-
-    pub fn saved(&mut self, file: PathBuf, outcome: io::Result<()>) {
-        let name = file.display().to_string();
-        match outcome {
-            Ok(()) => self.status = Some(format!("Saved as {name}.")),
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                let options = vec![
-                    (
-                        text::line("Keep it, and choose another name", theme::PLAIN),
-                        Action::Do(Command::Save),
-                    ),
-                    (text::line("Replace it", theme::PLAIN), Action::Save { file, replaces: true }),
-                ];
-                self.open(Menu::new(Choices { title: format!("{name} exists"), options }));
-            }
-            Err(error) => self.status = Some(format!("Not saved as {name}: {error}")),
-        }
     }
 
     pub fn draw(&mut self, frame: &mut Frame) {
@@ -254,10 +265,17 @@ impl App {
     fn draw_header(&self, frame: &mut Frame, area: Rect, base: usize) {
         let name = span(format!(" {} ", self.screens[base].name()), theme::HEADING);
         let subject = self.screens[..=base].iter().rev().find_map(|it| it.subject());
-        let title = vec![
-            span(" fieldguide ", theme::HEADING.reversed()),
-            span(format!(" {}", subject.unwrap_or_default()), theme::PLAIN),
-        ];
+        let mut subject = subject.unwrap_or_default();
+        let mut title = vec![span(" fieldguide ", theme::HEADING.reversed())];
+        if let Some(context) = &self.destination.context {
+            title.push(span(format!(" {context}"), theme::WARNING));
+            // The title of the cluster's own schema begins with its name.
+            subject = match subject.strip_prefix(&format!("{context} (")) {
+                Some(rest) => format!("({rest}"),
+                None => format!("› {subject}"),
+            };
+        }
+        title.push(span(format!(" {subject}"), theme::PLAIN));
         let room = usize::from(area.width).saturating_sub(name.width());
         let badge = text::clip(self.source.badge(), room * 2 / 5);
         let mut spans = text::cell(title, room.saturating_sub(badge.width()));

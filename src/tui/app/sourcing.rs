@@ -8,7 +8,7 @@ use crate::report::preview::Secrets;
 use crate::report::text::{self, Line, span};
 use crate::report::theme;
 use crate::source::Loaded;
-use crate::tui::action::{Action, Command, Effect, Job};
+use crate::tui::action::{Action, Choices, Command, Effect, Job};
 use crate::tui::errand::{Errand, Reply};
 use crate::tui::jobs::Load;
 use crate::tui::keymap::{self, Scope};
@@ -26,11 +26,23 @@ pub struct Sourcing {
     activity: Option<String>,
     /// The tree still shows an earlier schema.
     is_swap_due: bool,
+    /// The API groups to which the user has agreed to send dry runs.
+    trusted: Vec<String>,
+    /// A dry run has changed the cluster. No other is sent after that.
+    has_stored: bool,
 }
 
 impl Sourcing {
     pub fn new(loaded: Loaded) -> Self {
-        Self { origin: loaded.clone(), loaded, is_away: false, activity: None, is_swap_due: false }
+        Self {
+            origin: loaded.clone(),
+            loaded,
+            is_away: false,
+            activity: None,
+            is_swap_due: false,
+            trusted: Vec::new(),
+            has_stored: false,
+        }
     }
 
     /// For the header: the running load, or else that there are warnings.
@@ -131,6 +143,11 @@ impl App {
 
     /// Only the screen that asked takes the reply. If that is closed, nobody does.
     pub fn deliver(&mut self, reply: Reply) -> Option<Job> {
+        if let Reply::Stored(report) = &reply {
+            self.source.has_stored = true;
+            self.source.loaded.warnings.insert(0, report.clone());
+            self.mention_warnings();
+        }
         let action = Action::Replied(reply);
         let (top, covered) = self.screens.split_last_mut()?;
         covered.iter_mut().for_each(|screen| drop(screen.act(action.clone())));
@@ -156,6 +173,24 @@ impl App {
         if self.source.loaded.source.cluster().is_none() {
             return self.carry_out(Effect::say(NO_CLUSTER));
         }
+        if self.source.has_stored {
+            return self.carry_out(Effect::say(
+                "This server has stored a dry run (`!` tells), so no more are sent.",
+            ));
+        }
+        let group = &question.pair.target.group;
+        let Some(remark) = question.risk().filter(|_| !self.source.trusted.contains(group)) else {
+            return self.ask_anyway(question, secrets);
+        };
+        let options =
+            [("Do not send it", Action::Nothing), ("Send it", Action::Ask(question, secrets))];
+        let options = options.map(|(label, action)| (text::line(label, theme::PLAIN), action));
+        let choices = Choices { remark, ..Choices::new("Send a dry run?", options.into()) };
+        self.carry_out(Effect::Offer(choices))
+    }
+
+    pub(super) fn ask_anyway(&mut self, question: Box<Question>, secrets: Secrets) -> Option<Job> {
+        self.source.trusted.push(question.pair.target.group.clone());
         self.open(ServerAnswer::new(secrets));
         self.send(Errand::Ask(question))
     }

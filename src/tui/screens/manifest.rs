@@ -33,7 +33,7 @@ impl ManifestView {
             first_problem.or(manifest.lines.iter().position(|it| it.place.is_some())).unwrap_or(0),
         );
         Self {
-            has_secrets: manifest.lines.iter().any(|line| line.secret_from.is_some()),
+            has_secrets: manifest.lines.iter().any(|line| line.masked.is_some()),
             schema,
             manifest,
             secrets: Secrets::Masked,

@@ -4,9 +4,13 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use super::Screen;
+use crate::report::{text, theme};
 use crate::tui::action::{Action, Choices, Command, Effect, Motion};
 use crate::tui::keymap::Scope;
 use crate::tui::widgets::{self, Cursor};
+
+/// The columns of a remark.
+const REMARK_WIDTH: usize = 64;
 
 pub struct Menu {
     choices: Choices,
@@ -39,12 +43,20 @@ impl Screen for Menu {
     }
 
     fn draw(&mut self, frame: &mut Frame, area: Rect) {
-        let Choices { title, options } = &self.choices;
-        let widest =
-            options.iter().map(|(line, _)| line.width()).fold(title.len().max(36), usize::max);
-        let size = [widest + 4, options.len() + 2].map(|it| u16::try_from(it).unwrap_or(u16::MAX));
-        let pane = widgets::dialog(frame, area, size.into(), title);
-        self.cursor.draw(frame, pane, options.len(), true, |index, _| options[index].0.clone());
+        let Choices { title, remark, options } = &self.choices;
+        let least = if remark.is_empty() { 36 } else { REMARK_WIDTH };
+        let widths = options.iter().map(|(line, _)| line.width());
+        let width = widths.fold(title.len().max(least), usize::max);
+        let mut remark =
+            text::paragraph(remark, theme::PLAIN, width.min(area.width.saturating_sub(4).into()));
+        remark.retain(|line| line.width() > 0);
+        let above = remark.len() + usize::from(!remark.is_empty());
+        let size = [width + 4, above + options.len() + 2];
+        let [width, height] = size.map(|it| u16::try_from(it).unwrap_or(u16::MAX));
+        let pane = widgets::dialog(frame, area, (width, height), title);
+        widgets::lines(frame, widgets::inside(pane), remark);
+        let list = Rect { y: pane.y + above as u16, ..pane }.intersection(pane);
+        self.cursor.draw(frame, list, options.len(), true, |index, _| options[index].0.clone());
     }
 
     fn hints(&self) -> Vec<(Command, &'static str)> {

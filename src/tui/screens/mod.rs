@@ -33,7 +33,7 @@ pub use server_answer::ServerAnswer;
 pub use warnings::Warnings;
 pub use workbench::Workbench;
 
-use super::action::{Action, Command, Effect};
+use super::action::{Action, Command, Effect, Unsaved};
 use super::keymap::Scope;
 
 pub trait Screen {
@@ -55,6 +55,11 @@ pub trait Screen {
 
     /// What to print on the way out, if stdout is redirected.
     fn snippet(&self) -> Option<String> {
+        None
+    }
+
+    /// The user's work that would be lost with this screen.
+    fn unsaved(&self) -> Option<Unsaved> {
         None
     }
 

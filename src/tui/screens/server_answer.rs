@@ -55,7 +55,9 @@ impl Screen for ServerAnswer {
         match action {
             Action::Do(Command::Leave | Command::Choose) => return Effect::Leave,
             Action::Replied(Reply::Verdict(verdict)) => self.answer = Some(Ok(verdict)),
-            Action::Replied(Reply::Failed(error)) => self.answer = Some(Err(error)),
+            Action::Replied(Reply::Failed(error) | Reply::Stored(error)) => {
+                self.answer = Some(Err(error))
+            }
             action => self.pager.act(&action),
         }
         Effect::None

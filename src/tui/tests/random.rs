@@ -81,8 +81,8 @@ impl User {
             match started {
                 Job::Copy(clip) => self.app.copied(clip, None),
                 Job::Call(_, errand) => job = self.app.deliver(reply(&errand)),
-                Job::Save { file, .. } => {
-                    self.app.saved(file, Err(std::io::ErrorKind::AlreadyExists.into()))
+                Job::Save(unsaved, file, _) => {
+                    self.app.saved(unsaved, file, Err(std::io::ErrorKind::AlreadyExists.into()))
                 }
                 _ => {}
             }
@@ -102,7 +102,7 @@ fn no_screen_breaks_at_any_size() {
     let mut seen = BTreeSet::new();
     for (seed, opening) in (0..).zip(OPENINGS) {
         let (mut user, mut rng) = (User::at("", (80, 24)), SmallRng::seed_from_u64(seed));
-        user.app = App::new(loaded.clone(), Some(place.clone()));
+        user.app = App::new(loaded.clone(), Some(place.clone()), Default::default());
         match opening {
             "open a manifest" => user.app.open_manifest(Manifest::new(&schema, &manifest).unwrap()),
             keys => keys.chars().for_each(|key| user.key(super::code(key))),

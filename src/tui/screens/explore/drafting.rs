@@ -9,7 +9,8 @@ use crate::preview::session::{Session, Sheet};
 use crate::query::draft::{self, Draft};
 use crate::query::snippet::{Format, snippet};
 use crate::report::{text, theme};
-use crate::tui::action::{Action, Choices, Clip, Command, Effect, Job, Request};
+use crate::shell::Destination;
+use crate::tui::action::{Action, Choices, Clip, Command, Effect, Job, Request, Unsaved};
 use crate::value::{Input, write};
 
 const NOTHING_SELECTED: &str = "Select a kind or a field first.";
@@ -25,7 +26,8 @@ impl Explore {
     }
 
     /// The forms in which the snippet can be copied, YAML first.
-    fn clips(&self, draft: &Draft) -> Vec<Clip> {
+    pub(super) fn offer_copies(&self, destination: &Destination) -> Effect {
+        let Some(draft) = self.current_draft() else { return Effect::say(NOTHING_SELECTED) };
         let formats = [
             ("YAML", Format::Yaml),
             ("path", Format::Path),
@@ -33,12 +35,13 @@ impl Explore {
             ("kubectl explain", Format::Explain),
             ("kubectl patch", Format::Patch),
         ];
-        let clip =
-            |(what, format)| Some(Clip { what, text: snippet(&self.schema, draft, format).ok()? });
+        let clip = |(what, format)| {
+            Some(Clip { what, text: snippet(&self.schema, &draft, format, destination).ok()? })
+        };
         let prose = self.facts().and_then(|facts| facts.prose());
         let description =
             prose.map(|it| Clip { what: "description", text: it.text.replace('\t', "  ") });
-        formats.into_iter().filter_map(clip).chain(description).collect()
+        Effect::OfferCopies(formats.into_iter().filter_map(clip).chain(description).collect())
     }
 
     pub(super) fn draft_command(&mut self, command: Command) -> Effect {
@@ -46,18 +49,8 @@ impl Explore {
         let (yaml, root) = (draft.yaml(&self.schema), draft.fields()[0].place.root);
         match command {
             Command::Copy => return Effect::Run(Job::Copy(Clip { what: "YAML", text: yaml })),
-            Command::CopyOther => return Effect::OfferCopies(self.clips(&draft)),
             Command::Print => return Effect::Run(Job::Print(yaml)),
-            Command::Save => {
-                let text = format!("{}.yaml", self.schema.root_name(root).to_lowercase());
-                let answer = |file: String| Action::Save { file: file.into(), replaces: false };
-                return Effect::Prompt(Request {
-                    title: "Save the snippet as".into(),
-                    text,
-                    complaint: None,
-                    answer,
-                });
-            }
+            Command::Save => return Effect::Save(self.as_unsaved(&draft)),
             Command::Preview => {
                 let change = Sheet { input: Input::new("snippet", yaml), file: None };
                 let assumptions = Assumptions { namespace: None, ty: Some(root) };
@@ -109,15 +102,20 @@ impl Explore {
             |value| (text::line(write::inline(&value), theme::PLAIN), Action::SetValue(value));
         let options: Vec<_> = draft::choices(facts.node).into_iter().map(option).collect();
         match options.is_empty() {
-            true => Effect::Prompt(Request { title, text, complaint, answer: Action::TypedValue }),
-            false => Effect::Offer(Choices { title, options }),
+            true => Effect::Prompt(Request {
+                title,
+                text,
+                complaint,
+                answer: Box::new(Action::TypedValue),
+            }),
+            false => Effect::Offer(Choices::new(title, options)),
         }
     }
 
     /// Takes the answers to this module's own questions.
     pub(super) fn draft_answer(&mut self, action: Action) -> Effect {
         let Some((place, node)) = self.facts().map(|facts| (facts.place, facts.node)) else {
-            return self.save(action);
+            return Effect::None;
         };
         match action {
             Action::TypedValue(typed) => match draft::parse_value(node, &typed) {
@@ -125,18 +123,14 @@ impl Explore {
                 Err(complaint) => return self.ask_for_value(typed, Some(complaint)),
             },
             Action::SetValue(value) => self.draft.set(&place, value),
-            action => return self.save(action),
+            _ => {}
         }
         self.show_draft();
         Effect::None
     }
 
-    fn save(&self, action: Action) -> Effect {
-        match (action, self.current_draft()) {
-            (Action::Save { file, replaces }, Some(draft)) => {
-                Effect::Run(Job::Save { file, replaces, text: draft.yaml(&self.schema) })
-            }
-            _ => Effect::None,
-        }
+    pub(super) fn as_unsaved(&self, draft: &Draft) -> Unsaved {
+        let kind = self.schema.root_name(draft.fields()[0].place.root).to_lowercase();
+        Unsaved { what: "snippet", text: draft.yaml(&self.schema), file: format!("{kind}.yaml") }
     }
 }

@@ -21,7 +21,7 @@ use crate::query::{draft, used_by};
 use crate::report::text::{self, Line};
 use crate::report::theme;
 use crate::schema::{Kind, Node, Place, Schema};
-use crate::tui::action::{Action, Choices, Command, Effect, Motion};
+use crate::tui::action::{Action, Choices, Command, Effect, Motion, Unsaved};
 use crate::tui::keymap::Scope;
 use crate::tui::widgets::{Cursor, Detail, Pager};
 
@@ -174,7 +174,7 @@ impl Explore {
         let name = self.schema.root_name(ty);
         match options.is_empty() {
             true => Effect::Say(format!("No field is a {name}.")),
-            false => Effect::Offer(Choices { title: format!("{name} is used by"), options }),
+            false => Effect::Offer(Choices::new(format!("{name} is used by"), options)),
         }
     }
 
@@ -223,7 +223,6 @@ impl Explore {
                 );
             }
             Command::Copy
-            | Command::CopyOther
             | Command::Mark
             | Command::SetValue
             | Command::Complete
@@ -286,16 +285,21 @@ impl Screen for Explore {
         Some(draft.yaml(&self.schema))
     }
 
+    fn unsaved(&self) -> Option<Unsaved> {
+        (!self.draft.is_empty()).then(|| self.as_unsaved(&self.draft))
+    }
+
     fn act(&mut self, action: Action) -> Effect {
         let count = self.outline.rows.len();
         match action {
             Action::Do(command) => return self.command(command),
-            Action::SetValue(_) | Action::TypedValue(_) | Action::Save { .. } => {
+            Action::SetValue(_) | Action::TypedValue(_) => {
                 return self.draft_answer(action);
             }
             Action::Wheel(at, lines) if !self.draft.is_empty() && self.draft_pager.contains(at) => {
                 self.draft_pager.shift(lines)
             }
+            Action::CopyAs(destination) => return self.offer_copies(&destination),
             Action::Swap(schema) => return self.swap(schema),
             Action::Reveal(place) => {
                 self.jump((Outline::home(&self.schema, place.root), Item::Place(place)))

@@ -1,15 +1,16 @@
-//! What the merge screen shows of one object, computed once for each change of the session.
+//! What the merge screen shows of one object. The board is computed once for each change of the
+//! session, and how it is looked at never touches it.
+
+use std::cell::OnceCell;
 
 use super::directory::Directory;
 use crate::explain::contrast::in_all_modes;
-use crate::explain::{self, Explained};
-use crate::explain::{Row, Shown, fold};
+use crate::explain::{self, Explained, Row, Shown, fold};
 use crate::preview::pairing::Pair;
+use crate::preview::remote::Verdict;
 use crate::preview::session::Session;
-use crate::report::preview::{self, Secrets};
-use crate::report::text::Line;
+use crate::report::preview::{Margin, Secrets};
 use crate::tui::widgets::Wrapped;
-use crate::value::ReadError;
 
 /// The most columns that owners may take beside the live object.
 const OWNER_MARGIN: usize = 18;
@@ -17,24 +18,23 @@ const OWNER_MARGIN: usize = 18;
 pub struct Board {
     pub pair: Pair,
     pub preview: Explained,
-    /// Empty unless the modes are shown side by side.
-    pub all_modes: Vec<Explained>,
+    /// The server's answer to this very change, if it was asked.
+    pub verdict: Option<Box<Verdict>>,
+    all_modes: OnceCell<Vec<Explained>>,
     pub live: Listing,
     pub change: Listing,
-    /// The result's rows, some of them folded.
-    pub result: Vec<Shown>,
-    /// Of `result`, and of all the rows that it stands for.
-    pub shown: Directory,
-    unfolded: Directory,
-    pub contrast: Wrapped,
-    /// The errors and conflicts, and the warnings. There can be thousands.
-    pub refusals: Wrapped,
-    pub warnings: Wrapped,
+    /// The result's rows: all of them, and with the unchanged ones folded.
+    results: [Folding; 2],
 }
 
 pub struct Listing {
     pub rows: Vec<Row>,
-    pub lines: Vec<Line>,
+    pub margin: Margin,
+    pub directory: Directory,
+}
+
+pub struct Folding {
+    pub lines: Vec<Shown>,
     pub directory: Directory,
 }
 
@@ -46,26 +46,24 @@ pub struct Look {
     pub all_modes: bool,
 }
 
-impl Board {
-    pub fn new(
-        session: &Session,
-        pair: Result<Pair, ReadError>,
-        look: Look,
-    ) -> Result<Self, ReadError> {
-        let (schema, pair, now) = (&*session.schema, pair?, jiff::Timestamp::now());
-        let preview = explain::explain(schema, &pair, session.options(), now);
-        let listing = |rows: Vec<Row>| Listing {
-            lines: preview::owned_rows(&rows, look.secrets, OWNER_MARGIN),
-            directory: Directory::new(rows.iter().map(|row| row.path.as_slice())),
-            rows,
-        };
-        // Unreadable managedFields are the preview's to report.
-        let owned = |live| {
-            explain::owners(schema, &pair.target, live)
-                .unwrap_or_else(|_| explain::listing(schema, &pair.target, live))
-        };
-        let rows = &preview.explanation.rows;
-        let result = match look.is_folded && rows.iter().any(Row::is_notable) {
+/// The board's long texts, as they were last laid out. There can be thousands of refusals.
+#[derive(Default)]
+pub struct Texts {
+    pub contrast: Wrapped,
+    pub refusals: Wrapped,
+    pub warnings: Wrapped,
+}
+
+impl Listing {
+    fn new(rows: Vec<Row>) -> Self {
+        let directory = Directory::new(rows.iter().map(|row| row.path.as_slice()));
+        Self { margin: Margin::new(&rows, OWNER_MARGIN), directory, rows }
+    }
+}
+
+impl Folding {
+    fn new(rows: &[Row], is_folded: bool) -> Self {
+        let lines = match is_folded && rows.iter().any(Row::is_notable) {
             true => fold(rows),
             false => (0..rows.len()).map(Shown::Row).collect(),
         };
@@ -73,34 +71,51 @@ impl Board {
             Shown::Row(index) => rows[index].path.as_slice(),
             Shown::Fold(_) => &[],
         };
-        Ok(Self {
-            all_modes: if look.all_modes {
-                in_all_modes(schema, &pair, session.options(), now)
-            } else {
-                Vec::new()
-            },
-            live: listing(pair.live.as_ref().map(owned).unwrap_or_default()),
-            change: listing(explain::listing(schema, &pair.target, &pair.change)),
-            shown: Directory::new(result.iter().map(path_of)),
-            unfolded: Directory::new(rows.iter().map(|row| row.path.as_slice())),
-            result,
-            contrast: Wrapped::default(),
-            refusals: Wrapped::default(),
-            warnings: Wrapped::default(),
+        Self { directory: Directory::new(lines.iter().map(path_of)), lines }
+    }
+}
+
+impl Board {
+    pub fn new(session: &Session, pair: Pair) -> Self {
+        let schema = &*session.schema;
+        let preview = explain::explain(schema, &pair, session.options(), jiff::Timestamp::now());
+        // Unreadable managedFields are the preview's to report.
+        let owned = |live| {
+            explain::owners(schema, &pair.target, live)
+                .unwrap_or_else(|_| explain::listing(schema, &pair.target, live))
+        };
+        Self {
+            verdict: None,
+            all_modes: OnceCell::new(),
+            live: Listing::new(pair.live.as_ref().map(owned).unwrap_or_default()),
+            change: Listing::new(explain::listing(schema, &pair.target, &pair.change)),
+            results: [false, true]
+                .map(|is_folded| Folding::new(&preview.explanation.rows, is_folded)),
             preview,
             pair,
+        }
+    }
+
+    pub fn all_modes(&self, session: &Session) -> &[Explained] {
+        self.all_modes.get_or_init(|| {
+            in_all_modes(&session.schema, &self.pair, session.options(), jiff::Timestamp::now())
         })
+    }
+
+    pub fn result(&self, look: Look) -> &Folding {
+        &self.results[usize::from(look.is_folded)]
     }
 
     /// The result's row for the same path, be it folded away.
     pub fn counterpart(&self, row: &Row) -> Option<&Row> {
-        let nearest = self.preview.explanation.rows.get(self.unfolded.nearest(&row.path));
+        let [unfolded, _] = &self.results;
+        let nearest = self.preview.explanation.rows.get(unfolded.directory.nearest(&row.path));
         nearest.filter(|it| it.path == row.path)
     }
 
     /// `None` for a fold.
-    pub fn result_row(&self, index: usize) -> Option<&Row> {
-        match self.result.get(index)? {
+    pub fn result_row(&self, look: Look, index: usize) -> Option<&Row> {
+        match self.result(look).lines.get(index)? {
             Shown::Row(row) => self.preview.explanation.rows.get(*row),
             Shown::Fold(_) => None,
         }

@@ -1,6 +1,7 @@
 //! The merge screen: the live object with its owners, the change, the result, and why.
 
 mod board;
+mod copying;
 mod directory;
 mod remote;
 mod selection;
@@ -11,15 +12,17 @@ use std::sync::Arc;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
-use self::board::{Board, Look};
+use self::board::{Board, Look, Texts};
 use super::Screen;
+use crate::preview::pairing::Pair;
 use crate::preview::session::{Session, Sheet, Side};
-use crate::preview::{Mode, Outcome, kubectl_command};
+use crate::preview::{Mode, Outcome};
 use crate::report::preview::Secrets;
-use crate::tui::action::{Action, Clip, Command, Effect, Job};
+use crate::tui::action::{Action, Command, Effect, Job, Unsaved};
+use crate::tui::errand::Reply;
 use crate::tui::keymap::Scope;
 use crate::tui::widgets::{Cursor, Pager};
-use crate::value::{Input, ReadError, write};
+use crate::value::{Input, ReadError};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Pane {
@@ -35,9 +38,14 @@ pub struct Workbench {
     session: Session,
     look: Look,
     board: Result<Board, ReadError>,
-    /// Which of the change's objects is shown, and how many it has.
+    texts: Texts,
+    /// The change's objects, and which of them is shown. There is at least one.
+    pairs: Vec<Result<Pair, ReadError>>,
     object: usize,
-    objects: usize,
+    /// The server has been asked about the board as it is now.
+    is_asking: bool,
+    /// The change has no file, and the user has edited it.
+    is_edited: bool,
     focus: Pane,
     /// For Live, Change and Result.
     cursors: [Cursor; 3],
@@ -50,13 +58,16 @@ pub struct Workbench {
 impl Workbench {
     pub fn new(session: Session, secrets: Secrets, all_modes: bool) -> Self {
         let look = Look { secrets, is_folded: true, all_modes };
-        let (board, objects) = Self::board(&session, 0, look);
+        let pairs = session.pairs().unwrap_or_else(|error| vec![Err(error)]);
         let mut screen = Self {
+            board: pairs[0].clone().map(|pair| Board::new(&session, pair)),
             session,
             look,
-            board,
+            texts: Texts::default(),
+            pairs,
             object: 0,
-            objects,
+            is_asking: false,
+            is_edited: false,
             focus: Pane::Result,
             cursors: Default::default(),
             why: Pager::default(),
@@ -67,17 +78,26 @@ impl Workbench {
         screen
     }
 
-    fn board(session: &Session, object: usize, look: Look) -> (Result<Board, ReadError>, usize) {
-        let mut pairs = session.pairs().unwrap_or_else(|error| vec![Err(error)]);
-        let count = pairs.len();
-        (Board::new(session, pairs.swap_remove(object.min(count - 1)), look), count)
+    /// Reads the session's texts again, and stays on the selected line if that still matters.
+    fn reread(&mut self) -> Effect {
+        self.pairs = self.session.pairs().unwrap_or_else(|error| vec![Err(error)]);
+        self.object = self.object.min(self.pairs.len() - 1);
+        self.recompute()
     }
 
-    /// Computes everything again, and stays on the selected line if that still matters.
-    fn refresh(&mut self) -> Effect {
+    fn recompute(&mut self) -> Effect {
+        self.is_asking = false;
+        self.keeping_line(|screen| {
+            let pair = screen.pairs[screen.object].clone();
+            screen.board = pair.map(|pair| Board::new(&screen.session, pair));
+        })
+    }
+
+    /// Changes the board or the look, and stays on the selected line if that still matters.
+    fn keeping_line(&mut self, change: impl FnOnce(&mut Self)) -> Effect {
         let path = self.row(Pane::Result).map(|row| row.path.clone());
-        (self.board, self.objects) = Self::board(&self.session, self.object, self.look);
-        self.object = self.object.min(self.objects - 1);
+        change(self);
+        self.texts = Texts::default();
         match self.find_row(0..self.count(Pane::Result), |row| {
             Some(&row.path) == path.as_ref() && row.is_notable()
         }) {
@@ -87,10 +107,10 @@ impl Workbench {
         Effect::None
     }
 
-    /// Computes everything again, for another object or another step.
-    fn start_over(&mut self) -> Effect {
+    /// So that another object or another step opens on its own first change.
+    fn forget_line(&mut self) -> &mut Self {
         self.cursors[Pane::Result as usize].selected = usize::MAX;
-        self.refresh()
+        self
     }
 
     fn change_options(&mut self, command: Command) -> Effect {
@@ -110,6 +130,8 @@ impl Workbench {
                 options.mode =
                     after(&Mode::fitting(&board.pair.change), &options.mode).unwrap_or_default();
                 self.look.all_modes = false;
+                // A patch is paired more loosely than a manifest.
+                return self.reread();
             }
             _ => {
                 let current = options.manager.clone();
@@ -117,38 +139,7 @@ impl Workbench {
                     after(&self.session.managers(&board.pair), &current).flatten();
             }
         }
-        self.refresh()
-    }
-
-    /// The kubectl command, the result and the change, as far as there are any.
-    fn clips(&self) -> Vec<Clip> {
-        let Ok(Board { preview, pair, .. }) = &self.board else { return Vec::new() };
-        let file = self.session.sheet(Side::Change).and_then(|it| it.file.as_ref()?.to_str());
-        let command = kubectl_command(preview, &pair.change, file.filter(|_| self.objects == 1));
-        let clips = [
-            ("the kubectl command", command),
-            ("the result", preview.object.as_ref().map(write::yaml)),
-            ("the change", Some(write::yaml(&pair.change))),
-        ];
-        clips.into_iter().filter_map(|(what, text)| Some(Clip { what, text: text? })).collect()
-    }
-
-    fn is_masked(&self) -> bool {
-        self.look.secrets == Secrets::Masked
-            && self.board.as_ref().is_ok_and(|it| it.pair.target.is_secret())
-    }
-
-    fn copy(&self, offer_all: bool) -> Effect {
-        let result = self.clips().into_iter().find(|clip| clip.what == "the result");
-        match result {
-            // What is copied may also be put on the screen.
-            _ if self.is_masked() => {
-                Effect::say("A copy would show this Secret's values; unmask them with `s` first.")
-            }
-            _ if offer_all && self.board.is_ok() => Effect::OfferCopies(self.clips()),
-            Some(result) => Effect::Run(Job::Copy(result)),
-            None => Effect::say("The change is refused, so there is no result to copy."),
-        }
+        self.recompute()
     }
 
     fn edit(&self) -> Effect {
@@ -164,11 +155,14 @@ impl Workbench {
     fn load(&mut self, side: Side, input: Result<Input, ReadError>) -> Effect {
         match input {
             Ok(input) if self.session.sheet(side).is_some_and(|it| it.input.text == input.text) => {
-                Effect::None
+                // An earlier complaint about the file no longer holds.
+                Effect::Unsay
             }
             Ok(input) => {
                 self.session.replace(side, input);
-                self.refresh()
+                self.is_edited |= side == Side::Change;
+                let _ = self.reread();
+                Effect::Unsay
             }
             Err(error) => Effect::Say(error.to_string()),
         }
@@ -202,28 +196,26 @@ impl Workbench {
                     row.place(&self.session.schema, board.pair.target.root),
                 );
             }
-            Command::AllModes | Command::Fold | Command::Secrets => {
-                self.look.all_modes ^= command == Command::AllModes;
-                self.look.is_folded ^= command == Command::Fold;
-                if command == Command::Secrets {
-                    self.look.secrets = self.look.secrets.toggled();
-                }
-                return self.refresh();
+            Command::AllModes => self.look.all_modes ^= true,
+            Command::Fold => return self.keeping_line(|it| it.look.is_folded ^= true),
+            Command::Secrets => {
+                self.look.secrets = self.look.secrets.toggled();
+                self.texts = Texts::default();
             }
             Command::NextObject | Command::PreviousObject => {
-                let step = if command == Command::NextObject { 1 } else { self.objects - 1 };
-                self.object = (self.object + step) % self.objects;
-                return self.start_over();
+                let step = if command == Command::NextObject { 1 } else { self.pairs.len() - 1 };
+                self.object = (self.object + step) % self.pairs.len();
+                return self.forget_line().recompute();
             }
             Command::Accept if self.session.accept(jiff::Timestamp::now()) => {
-                return self.start_over();
+                return self.forget_line().reread();
             }
             Command::Accept => {
                 return Effect::say("The change is refused, so there is no result to accept.");
             }
-            Command::Undo if self.session.undo() => return self.start_over(),
+            Command::Undo if self.session.undo() => return self.forget_line().reread(),
             Command::Undo => return Effect::say("Nothing to undo."),
-            Command::Copy | Command::CopyOther => return self.copy(command == Command::CopyOther),
+            Command::Copy => return self.copy_result(),
             Command::PickLive => return self.pick_live(),
             Command::AskServer => return self.ask_server(),
             Command::Edit => return self.edit(),
@@ -253,6 +245,13 @@ impl Screen for Workbench {
         self.session.story.as_ref().map(|story| story.title.clone()).or(file)
     }
 
+    fn unsaved(&self) -> Option<Unsaved> {
+        let is_own =
+            |it: &&Sheet| self.is_edited && it.file.is_none() && self.session.story.is_none();
+        let text = self.session.sheet(Side::Change).filter(is_own)?.input.text.clone();
+        Some(Unsaved { what: "edited change", text, file: "change.yaml".into() })
+    }
+
     fn act(&mut self, action: Action) -> Effect {
         match action {
             Action::Do(Command::Move(_)) | Action::Wheel(..) | Action::Click(_)
@@ -261,6 +260,11 @@ impl Screen for Workbench {
                 self.contrast.act(&action)
             }
             Action::Do(command) => return self.command(command),
+            Action::CopyAs(destination) => return self.offer_copies(&destination),
+            Action::Replied(Reply::Verdict(verdict)) if self.is_asking => {
+                self.is_asking = false;
+                self.board.iter_mut().for_each(|board| board.verdict = Some(verdict.clone()));
+            }
             Action::Click(at) => self.click(at),
             Action::Wheel(at, lines) => self.wheel(at, lines),
             Action::Loaded(side, input) => return self.load(side, input),
@@ -280,7 +284,7 @@ impl Screen for Workbench {
 
     fn hints(&self) -> Vec<(Command, &'static str)> {
         let Ok(Board { preview, pair, .. }) = &self.board else {
-            let others = (self.objects > 1, Command::NextObject, "next object");
+            let others = (self.pairs.len() > 1, Command::NextObject, "next object");
             return super::applicable([
                 (true, Command::Edit, "edit"),
                 others,
@@ -298,7 +302,7 @@ impl Screen for Workbench {
                 if options.force { "unforce" } else { "force" },
             ),
             (has_next, Command::Accept, "next step"),
-            (self.objects > 1, Command::NextObject, "next object"),
+            (self.pairs.len() > 1, Command::NextObject, "next object"),
             (
                 pair.target.is_secret(),
                 Command::Secrets,

@@ -22,12 +22,13 @@ impl Workbench {
         Effect::Pick(draft)
     }
 
-    pub(super) fn ask_server(&self) -> Effect {
+    pub(super) fn ask_server(&mut self) -> Effect {
         match &self.board {
             _ if self.session.story.is_some() => {
                 Effect::say("This object is made up. With a cluster, `o` picks a real one.")
             }
             Ok(board) => {
+                self.is_asking = true;
                 let schema = Arc::clone(&self.session.schema);
                 let (pair, preview) = (board.pair.clone(), board.preview.preview.clone());
                 Effect::Ask(Box::new(Question { schema, pair, preview }), self.look.secrets)

@@ -16,7 +16,7 @@ impl Workbench {
         wanted: impl Fn(&Row) -> bool,
     ) -> Option<usize> {
         let board = self.board.as_ref().ok()?;
-        indices.find(|&index| board.result_row(index).is_some_and(&wanted))
+        indices.find(|&index| board.result_row(self.look, index).is_some_and(&wanted))
     }
 
     /// A conflict before a warning, and a warning before a plain change.
@@ -41,7 +41,8 @@ impl Workbench {
     pub(super) fn follow(&mut self, leader: Pane) {
         self.why = Pager::default();
         let Some((board, row)) = self.board.as_ref().ok().zip(self.row(leader)) else { return };
-        let directories = [&board.live.directory, &board.change.directory, &board.shown];
+        let directories =
+            [&board.live.directory, &board.change.directory, &board.result(self.look).directory];
         let nearest = directories.map(|directory| directory.nearest(&row.path));
         for (pane, index) in PANES.into_iter().zip(nearest).filter(|&(pane, _)| pane != leader) {
             self.cursors[pane as usize].jump(index);
@@ -52,7 +53,7 @@ impl Workbench {
         self.board.as_ref().map_or(0, |board| match pane {
             Pane::Live => board.live.rows.len(),
             Pane::Change => board.change.rows.len(),
-            Pane::Result | Pane::Why => board.result.len(),
+            Pane::Result | Pane::Why => board.result(self.look).lines.len(),
         })
     }
 
@@ -61,7 +62,7 @@ impl Workbench {
         match pane {
             Pane::Live => board.live.rows.get(index),
             Pane::Change => board.change.rows.get(index),
-            Pane::Result | Pane::Why => board.result_row(index),
+            Pane::Result | Pane::Why => board.result_row(self.look, index),
         }
     }
 

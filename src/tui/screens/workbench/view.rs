@@ -3,11 +3,12 @@
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
-use super::board::Board;
+use super::board::{Board, Listing, Texts};
 use super::{PANES, Pane, Workbench};
+use crate::explain::Row;
 use crate::fieldpath;
 use crate::report::text::{self, Line, span};
-use crate::report::{contrast, preview, theme};
+use crate::report::{contrast, preview, reason, theme, verdict};
 use crate::tui::widgets::{self, Pager};
 
 const THREE_COLUMNS: u16 = 140;
@@ -21,15 +22,17 @@ pub fn draw(screen: &mut Workbench, frame: &mut Frame, area: Rect) {
     screen.tabs.clear();
     let width = usize::from(widgets::inside(body).width);
     let complaint;
-    let (title, lines) = match &mut screen.board {
+    let (title, lines) = match &screen.board {
         Err(error) => {
             complaint =
                 text::wrap(span("✗ ", theme::ALARM), &error.to_string(), theme::PLAIN, width);
             ("Cannot be previewed", complaint.as_slice())
         }
-        Ok(Board { contrast, all_modes, .. }) if screen.look.all_modes => {
-            let lay_out = |width| contrast::side_by_side(all_modes, screen.look.secrets, width);
-            ("Where the modes differ", contrast.at(width, lay_out))
+        Ok(board) if screen.look.all_modes => {
+            let lay_out = |width| {
+                contrast::side_by_side(board.all_modes(&screen.session), screen.look.secrets, width)
+            };
+            ("Where the modes differ", screen.texts.contrast.at(width, lay_out))
         }
         Ok(_) => return draw_panes(screen, frame, body),
     };
@@ -45,28 +48,39 @@ fn intro(screen: &Workbench, width: usize) -> Vec<Line> {
         let label = span(format!(" Step {} of {}  ", step + 1, story.steps.len()), theme::HEADING);
         lines = text::wrap(label, &turn.says, theme::PLAIN, width);
     }
-    let position =
-        (screen.objects > 1).then(|| format!("{} of {}  ", screen.object + 1, screen.objects));
-    let mut verdict = text::line(format!(" {}", position.unwrap_or_default()), theme::HEADING);
+    let position = (screen.pairs.len() > 1)
+        .then(|| format!("{} of {}  ", screen.object + 1, screen.pairs.len()));
+    let position = span(format!(" {}", position.unwrap_or_default()), theme::HEADING);
+    let mut subject = Line::from(position);
     match &screen.board {
         Ok(board) if screen.look.all_modes => {
-            verdict.push_span(span(board.pair.target.to_string(), theme::STRONG))
+            subject.push_span(span(board.pair.target.to_string(), theme::STRONG))
         }
-        Ok(Board { preview, .. }) => verdict.extend([
-            span(format!("{}, ", preview.target), theme::STRONG),
-            span(format!("{}: ", preview::method(preview)), theme::PLAIN),
-            preview::outcome(preview.outcome),
-        ]),
+        Ok(Board { preview, verdict, .. }) => {
+            subject.push_span(span(format!("{}, ", preview.target), theme::STRONG));
+            subject.push_span(span(format!("{}: ", preview::method(preview)), theme::PLAIN));
+            // The server has the last word.
+            let outcome =
+                verdict.as_deref().map_or(preview::outcome(preview.outcome), verdict::headline);
+            if subject.width() + outcome.width() > width {
+                lines.push(std::mem::replace(&mut subject, text::spaces(1).into()));
+            }
+            subject.push_span(outcome);
+        }
         Err(_) => {}
     }
-    lines.push(verdict);
+    lines.push(subject);
     lines
 }
 
 fn draw_panes(screen: &mut Workbench, frame: &mut Frame, area: Rect) {
     let width = widgets::inside(area).width.into();
     let wanted: usize = with_why(screen, width, |_, parts| parts.iter().map(|it| it.len()).sum());
-    let usual = (area.height / 4).clamp(4, 8) + 2;
+    // It keeps one height while the selection moves: enough for any one line's sentence.
+    let sentence = if area.width >= THREE_COLUMNS { 2 } else { 3 };
+    let own = text::paragraph(&self::sentence(screen), theme::STRONG, width).len();
+    let needed = u16::try_from(wanted.saturating_sub(own) + sentence).unwrap_or(u16::MAX);
+    let usual = needed.min((area.height / 4).clamp(4, 8)) + 2;
     let height = if screen.focus == Pane::Why {
         u16::try_from(wanted)
             .unwrap_or(u16::MAX)
@@ -122,35 +136,39 @@ fn draw_tabs(screen: &mut Workbench, frame: &mut Frame, area: Rect, panes: &[Pan
 
 fn draw_pane(screen: &mut Workbench, frame: &mut Frame, pane: Pane, area: Rect) {
     let count = screen.count(pane);
-    let Ok(board) = &mut screen.board else { return };
-    let inside = widgets::inside(area);
+    let Ok(board) = &screen.board else { return };
+    let (look, inside) = (screen.look, widgets::inside(area));
     if count == 0 {
         let lines = match pane {
             Pane::Live => {
                 text::paragraph("The object does not exist yet.", theme::FAINT, inside.width.into())
             }
             Pane::Result => {
-                let all =
-                    board.refusals.at(inside.width, |it| preview::findings(&board.preview, it));
+                let all = screen
+                    .texts
+                    .refusals
+                    .at(inside.width, |it| preview::findings(&board.preview, it));
                 all.iter().take(inside.height.into()).cloned().collect()
             }
             _ => Vec::new(),
         };
         return widgets::lines(frame, inside, lines);
     }
-    let row = |index: usize, width: usize| match (pane, board.result_row(index)) {
-        (Pane::Live, _) => board.live.lines[index].clone(),
-        (Pane::Change, _) => board.change.lines[index].clone(),
-        (_, Some(row)) => tagged(preview::diff_row(row, screen.look.secrets), &row.tag, width),
-        (_, None) => preview::fold_row(&board.preview.explanation.rows[board.result[index].rows()]),
+    let listed = |it: &Listing, index: usize| it.margin.line(&it.rows[index], look.secrets);
+    let row = |index: usize, width: usize| match (pane, board.result_row(look, index)) {
+        (Pane::Live, _) => listed(&board.live, index),
+        (Pane::Change, _) => listed(&board.change, index),
+        (_, Some(row)) => tagged(preview::diff_row(row, look.secrets), reason::tag(row), width),
+        (_, None) => preview::fold_row(
+            &board.preview.explanation.rows[board.result(look).lines[index].rows()],
+        ),
     };
     screen.cursors[pane as usize].draw(frame, area, count, screen.focus == pane, row);
 }
 
 /// The line, with its tag at the right edge. The tag gives way first.
-fn tagged(line: Line, tag: &str, width: usize) -> Line {
-    let tag =
-        text::line(if tag.is_empty() { String::new() } else { format!("  {tag}") }, theme::FAINT);
+fn tagged(line: Line, tag: Option<String>, width: usize) -> Line {
+    let tag = text::line(tag.map(|tag| format!("  {tag}")).unwrap_or_default(), theme::FAINT);
     let tag = text::clip(tag, width.saturating_sub(line.width()).max(width / 4));
     [text::cell(line, width.saturating_sub(tag.width())), tag.spans].concat().into()
 }
@@ -162,11 +180,15 @@ fn with_why<T>(
     take: impl FnOnce(&mut Pager, &[&[Line]]) -> T,
 ) -> T {
     let (sentence, has_result) = (sentence(screen), screen.count(Pane::Result) > 0);
-    let Ok(Board { preview, refusals, warnings, .. }) = &mut screen.board else {
+    let Ok(Board { preview, verdict, .. }) = &screen.board else {
         return take(&mut screen.why, &[]);
     };
     let mut lead = text::paragraph(&sentence, theme::STRONG, width);
     lead.retain(|_| !sentence.is_empty());
+    // What the server said against the preview comes before all that the preview says.
+    let objection = verdict.iter().filter(|it| !it.agrees());
+    lead.splice(..0, objection.flat_map(|it| verdict::report(it, screen.look.secrets, width)));
+    let Texts { refusals, warnings, .. } = &mut screen.texts;
     let notes = preview.notes.iter().filter(|_| screen.session.story.is_none());
     let notes: Vec<_> = notes.flat_map(|it| text::paragraph(it, theme::FAINT, width)).collect();
     // With no result to show, the result's pane holds the findings.
@@ -182,18 +204,20 @@ fn with_why<T>(
 
 fn sentence(screen: &Workbench) -> String {
     let Ok(board) = &screen.board else { return String::new() };
+    let show =
+        |row: &Row| fieldpath::show(fieldpath::discreet(board.pair.target.secrecy(), &row.path).0);
     match (screen.focus, screen.row(screen.focus)) {
         (Pane::Live, Some(row)) if !row.owners.is_empty() => {
-            format!("{} is owned by {}.", fieldpath::show(&row.path), row.owners.join(" and "))
+            format!("{} is owned by {}.", show(row), row.owners.join(" and "))
         }
         (Pane::Live, Some(row)) if row.value.is_empty() => {
             "What is inside it is owned line by line.".into()
         }
-        (Pane::Live, Some(row)) => format!("Nobody owns {}.", fieldpath::show(&row.path)),
+        (Pane::Live, Some(row)) => format!("Nobody owns {}.", show(row)),
         (Pane::Change, Some(row)) => {
-            board.counterpart(row).map(|it| it.why.clone()).unwrap_or_default()
+            board.counterpart(row).map(|it| reason::why(&board.preview, it)).unwrap_or_default()
         }
-        (_, Some(row)) => row.why.clone(),
+        (_, Some(row)) => reason::why(&board.preview, row),
         (Pane::Result, None) if screen.count(Pane::Result) > 0 => {
             "The change leaves these lines as they are.".into()
         }
