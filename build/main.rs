@@ -21,14 +21,12 @@ use convert::{Builder, openapi, smd};
 use schema::model::Graph;
 
 const RELEASES: &str = "assets/releases";
-/// Every preview reads it, and JSON is much quicker to read.
-const EXCLUSIVE: &str = "assets/server/exclusive.yaml";
 const MEASURED: &str = "assets/server/fields.tsv";
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
-    for input in [RELEASES, EXCLUSIVE, MEASURED] {
+    for input in [RELEASES, MEASURED] {
         println!("cargo::rerun-if-changed={input}");
     }
     link_for(&env::var("TARGET")?);
@@ -53,8 +51,6 @@ fn main() -> Result<()> {
     fs::write(out.join("history.rs"), history::tables(&releases))?;
     let names: Vec<_> = releases.iter().map(|(minor, _)| format!("1.{minor}")).collect();
     println!("cargo::rustc-env=BUNDLED_RELEASES={}", names.join(", "));
-    let exclusive: serde_json::Value = serde_yaml::from_str(&fs::read_to_string(EXCLUSIVE)?)?;
-    fs::write(out.join("exclusive.json"), exclusive.to_string())?;
     fs::write(out.join("measured.rs"), measured(&fs::read_to_string(MEASURED)?))?;
     let mut table = String::new();
     for (minor, _) in releases {

@@ -1,4 +1,4 @@
-//! What kube-apiserver 1.34.3 did with 1,292 changes. See `tests/data/README.md`.
+//! What kube-apiserver 1.34.3 did with 1,319 changes. See `tests/data/README.md`.
 
 mod support;
 
@@ -9,6 +9,15 @@ use flate2::read::GzDecoder;
 use serde_json::Value;
 use support::{comparable, differences};
 
+/// The changes were sent with all but ASCII escaped, which a JSON patch's `test` can tell.
+fn as_recorded(change: &Value) -> String {
+    let escaped = |unit: u16| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    change.to_string().encode_utf16().map(escaped).collect()
+}
+
 fn faults(case: &Value) -> Vec<String> {
     let mut flags = format!("--as {} --field-manager {}", case["as"], case["manager"]);
     flags.extend(case["crd"].as_str().map(|crd| format!(" --schema tests/data/cases/{crd}")));
@@ -17,7 +26,7 @@ fn faults(case: &Value) -> Vec<String> {
     // Updates were recorded with the server's default field validation, not kubectl's.
     flags.extend((case["as"] == "update").then_some(" --validate warn"));
     let live = Some(&case["live"]).filter(|live| !live.is_null());
-    let ran = support::preview(live, &case["change"].to_string(), &flags);
+    let ran = support::preview(live, &as_recorded(&case["change"]), &flags);
     let answer = ran.json();
     let verdict = |answer: &Value| {
         let mut conflicts = answer["conflicts"].as_array().unwrap().clone();
@@ -69,4 +78,9 @@ fn applies_and_updates_of_built_in_kinds() {
 #[test]
 fn patches_and_client_side_applies() {
     check("patch", 330);
+}
+
+#[test]
+fn rare_corners() {
+    check("corners", 27);
 }

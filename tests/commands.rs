@@ -289,10 +289,9 @@ fn control_characters_never_reach_the_terminal() {
         ("preview - -o yaml", &manifest),
     ] {
         let ran = run_with(arguments, input);
-        assert!(
-            ran.status == 0 && !ran.out.contains(|c: char| c.is_control() && c != '\n'),
-            "{ran:?}"
-        );
+        let is_plain =
+            !(ran.out.clone() + &ran.err).contains(|c: char| c.is_control() && c != '\n');
+        assert!(ran.status < 2 && is_plain, "{ran:?}");
     }
     assert!(run("--color always explain pod").out.contains('\u{1b}'));
 }
@@ -399,11 +398,11 @@ kind: Unknown
     let expected = "\
 stdin:3:30: warning: .metadata.labels.true: the key `on` is read as `true`; quote it
 stdin:3:30: error: .metadata.labels.true: expected string, got a boolean; quote words such as on, yes and true
-stdin:5:3: error: .spec.grade: flat is not one of easy, moderate, steep
-stdin:6:3: error: .spec.code: must match ^[A-Z]{2}[0-9]$
+stdin:5:3: error: .spec.grade: must be one of easy, moderate, steep, not flat
+stdin:6:3: error: .spec.code: must match ^[A-Z]{2}[0-9]$, not abc
 stdin:7:3: error: .spec.stpos: unknown field; did you mean `stops`?
 stdin:9:5: error: .spec.stops[0].name: required, but missing
-stdin:9:6: error: .spec.stops[0].minutes: must be at most 90
+stdin:9:6: error: .spec.stops[0].minutes: must be at most 90, not 91
 stdin:11:5: error: .spec.stops[2]: duplicate entries for key [name=\"x\"]
 stdin:13:1: error: .apiVersion: extensions/v1beta1 Ingress was removed by 1.25; use networking.k8s.io/v1.
 ";

@@ -189,7 +189,10 @@ fn each_mode_replaces_other_lists() {
     let forced = story.preview("patch.yaml", "--field-manager b --force-conflicts");
     assert_eq!((env(&forced), warnings(&forced)), (json!(["ONE", "TWO"]), lost.to_vec()));
     let merge = story.preview("patch.yaml", "--as merge");
-    assert_eq!(env(&merge), json!(["TWO"]));
+    assert_eq!(
+        merge["errors"],
+        json!([format!("{APP}.image: required, and this change takes it away")])
+    );
     assert!(warnings(&merge).contains(&"items-lost .metadata.finalizers".into()));
 }
 
@@ -241,17 +244,17 @@ fn another_managers_source_or_handler_is_a_leftover_too() {
     };
     for (first, second, left) in [
         (
-            "containers: [{name: a, env: [{name: X, value: v}]}]",
-            "containers: [{name: a, env: [{name: X, valueFrom: {secretKeyRef: {key: k}}}]}]",
+            "containers: [{name: a, image: a, env: [{name: X, value: v}]}]",
+            "containers: [{name: a, env: [{name: X, valueFrom: {secretKeyRef: {name: s, key: k}}}]}]",
             "value",
         ),
         (
-            "containers: [{name: a, livenessProbe: {exec: {command: [x]}}}]",
+            "containers: [{name: a, image: a, livenessProbe: {exec: {command: [x]}}}]",
             "containers: [{name: a, livenessProbe: {grpc: {port: 1}}}]",
             "exec",
         ),
         (
-            "volumes: [{name: v, emptyDir: {}}]",
+            "containers: [{name: a, image: a}], volumes: [{name: v, emptyDir: {}}]",
             "volumes: [{name: v, secret: {secretName: s}}]",
             "emptyDir",
         ),
@@ -287,7 +290,7 @@ fn kubectl_migrates_what_a_dry_run_keeps() {
 #[test]
 fn respelled_ignored_and_unknown_fields_are_named() {
     let claim = "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: c}, status: {phase: Bound}, \
-                 spec: {size: 1, resources: {requests: {storage: 1024Mi}}}}";
+                 spec: {size: 1, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1024Mi}}}}";
     let expected = [
         "rewritten .spec.resources.requests.storage",
         "not-applied .spec.size",

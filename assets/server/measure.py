@@ -50,21 +50,82 @@ DOCUMENT: Json = json.loads((ROOT / f"assets/releases/{RELEASE}.json").read_text
 SCHEMAS: Json = DOCUMENT["components"]["schemas"]
 
 KINDS = {
-    "v1": "ConfigMap Namespace PersistentVolumeClaim Pod PodTemplate ReplicationController "
-    "Secret Service ServiceAccount",
-    "apps/v1": "DaemonSet Deployment ReplicaSet StatefulSet",
+    "v1": "ConfigMap Endpoints Event LimitRange Namespace Node PersistentVolume "
+    "PersistentVolumeClaim Pod PodTemplate ReplicationController ResourceQuota Secret Service "
+    "ServiceAccount",
+    "apiregistration.k8s.io/v1": "APIService",
+    "apps/v1": "ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet",
     "autoscaling/v1": "HorizontalPodAutoscaler",
     "autoscaling/v2": "HorizontalPodAutoscaler",
     "batch/v1": "CronJob Job",
-    "networking.k8s.io/v1": "Ingress NetworkPolicy",
+    "certificates.k8s.io/v1": "CertificateSigningRequest",
+    "coordination.k8s.io/v1": "Lease",
+    "discovery.k8s.io/v1": "EndpointSlice",
+    "events.k8s.io/v1": "Event",
+    "flowcontrol.apiserver.k8s.io/v1": "FlowSchema PriorityLevelConfiguration",
+    "networking.k8s.io/v1": "IPAddress Ingress IngressClass NetworkPolicy ServiceCIDR",
+    "node.k8s.io/v1": "RuntimeClass",
     "policy/v1": "PodDisruptionBudget",
     "rbac.authorization.k8s.io/v1": "ClusterRole ClusterRoleBinding Role RoleBinding",
+    "resource.k8s.io/v1": "DeviceClass ResourceClaim ResourceClaimTemplate ResourceSlice",
+    "scheduling.k8s.io/v1": "PriorityClass",
+    "storage.k8s.io/v1": "CSIDriver CSINode CSIStorageCapacity StorageClass VolumeAttachment "
+    "VolumeAttributesClass",
+}
+
+# No webhook is called for the kinds that configure admission, so their lines are stated here. The
+# live tests compare their stored objects too.
+EVERYTHING: Json = {"defaults": [{"value": {}}]}
+FAIL: Json = {"defaults": [{"value": "Fail"}], "keepsZero": True}
+EQUIVALENT: Json = {"defaults": [{"value": "Equivalent"}], "keepsZero": True}
+ANY_SCOPE: Json = {"defaults": [{"value": "*"}], "keepsZero": True}
+POINTER: Json = {"keepsZero": True}
+TEXT: Json = {"written": ""}
+MATCHING: Json = {
+    "matchPolicy": EQUIVALENT,
+    "namespaceSelector": EVERYTHING,
+    "objectSelector": EVERYTHING,
+}
+WEBHOOK: Json = MATCHING | {
+    "clientConfig": {"written": {}},
+    "failurePolicy": FAIL,
+    "name": TEXT,
+    "sideEffects": POINTER,
+    "timeoutSeconds": {"defaults": [{"value": 10}], "keepsZero": True},
+}
+ADMISSION: dict[str, Json] = {
+    "AuditAnnotation": {"key": TEXT, "valueExpression": TEXT},
+    "MatchCondition": {"expression": TEXT, "name": TEXT},
+    "MatchResources": MATCHING,
+    "MutatingWebhook": WEBHOOK
+    | {"reinvocationPolicy": {"defaults": [{"value": "Never"}], "keepsZero": True}},
+    "MutatingWebhookConfiguration": {"": {}},
+    "NamedRuleWithOperations": {"scope": ANY_SCOPE},
+    "ParamRef": {"parameterNotFoundAction": POINTER},
+    "RuleWithOperations": {"scope": ANY_SCOPE},
+    "ServiceReference": {
+        "name": TEXT,
+        "namespace": TEXT,
+        "path": POINTER,
+        "port": {"defaults": [{"value": 443}], "keepsZero": True},
+    },
+    "ValidatingAdmissionPolicy": {"": {}, "spec": {"written": {}}, "status": {"written": {}}},
+    "ValidatingAdmissionPolicyBinding": {"": {}, "spec": {"written": {}}},
+    "ValidatingAdmissionPolicySpec": {"failurePolicy": FAIL},
+    "ValidatingWebhook": WEBHOOK,
+    "ValidatingWebhookConfiguration": {"": {}},
+    "Validation": {"expression": TEXT, "reason": POINTER},
+    "Variable": {"expression": TEXT, "name": TEXT},
+    "WebhookClientConfig": {"url": POINTER},
 }
 
 # These defaults depend on other values in ways the table cannot express, so they are left to code.
 COMPUTED = {
     "Container": {"imagePullPolicy"},
+    "DeviceSubRequest": {"count"},
+    "DeviceTaint": {"timeAdded"},
     "EphemeralContainer": {"imagePullPolicy"},
+    "ExactDeviceRequest": {"count"},
     "HPAScalingRules": {"policies", "selectPolicy", "stabilizationWindowSeconds"},
     "HorizontalPodAutoscalerBehavior": {"scaleDown", "scaleUp"},
     "HorizontalPodAutoscalerSpec": {"metrics"},
@@ -83,6 +144,7 @@ COMPUTED = {
 ENABLERS: dict[str, Json] = {"sessionAffinityConfig": {"sessionAffinity": "ClientIP"}}
 
 DISABLED_PLUGINS = (
+    "CertificateSubjectRestriction,TaintNodesByCondition,"
     "DefaultIngressClass,DefaultStorageClass,DefaultTolerationSeconds,LimitRanger,PodSecurity,"
     "PodTopologyLabels,Priority,ResourceQuota,RuntimeClass,ServiceAccount,"
     "StorageObjectInUseProtection"
@@ -92,6 +154,10 @@ DISABLED_PLUGINS = (
 GATED: dict[str, Any] = {
     "Deployment.status.terminatingReplicas": 1,
     "HorizontalPodAutoscaler.spec.behavior.scaleUp.tolerance": "1",
+    "CSIDriver.spec.nodeAllocatableUpdatePeriodSeconds": 10,
+    "DeviceClass.spec.extendedResourceName": "example.com/a",
+    "Lease.spec.preferredHolder": "a",
+    "Lease.spec.strategy": "OldestEmulationVersion",
     "Pod.spec.containers.env.valueFrom.fileKeyRef": {"key": "a", "path": "a", "volumeName": "a"},
     "Pod.spec.containers.lifecycle.stopSignal": "SIGTERM",
     "Pod.spec.containers.restartPolicyRules": [{"action": "Restart"}],
@@ -103,6 +169,22 @@ GATED: dict[str, Any] = {
     "Pod.status.containerStatuses.allocatedResourcesStatus": [{"name": "a"}],
     "Pod.status.containerStatuses.stopSignal": "SIGTERM",
     "Pod.status.extendedResourceClaimStatus": {"resourceClaimName": "a"},
+    "ResourceClaim.spec.devices.constraints.distinctAttribute": "example.com/b",
+    "ResourceClaim.spec.devices.requests.exactly.capacity": {"requests": {"a": "1"}},
+    "ResourceClaim.spec.devices.requests.exactly.tolerations": [{"operator": "Exists"}],
+    "ResourceClaimTemplate.spec.spec.devices.requests.firstAvailable.capacity": {},
+    "ResourceClaimTemplate.spec.spec.devices.requests.firstAvailable.tolerations": [{}],
+    "ResourceSlice.spec.devices.allNodes": True,
+    "ResourceSlice.spec.devices.allowMultipleAllocations": True,
+    "ResourceSlice.spec.devices.bindingConditions": ["A"],
+    "ResourceSlice.spec.devices.bindingFailureConditions": ["B"],
+    "ResourceSlice.spec.devices.bindsToNode": True,
+    "ResourceSlice.spec.devices.consumesCounters": [{"counterSet": "a"}],
+    "ResourceSlice.spec.devices.nodeName": "a",
+    "ResourceSlice.spec.devices.nodeSelector": {},
+    "ResourceSlice.spec.devices.taints": [{"key": "a", "effect": "NoSchedule"}],
+    "ResourceSlice.spec.perDeviceNodeSelection": True,
+    "ResourceSlice.spec.sharedCounters": [{"name": "a"}],
     "ReplicaSet.status.terminatingReplicas": 1,
     "StatefulSet.spec.updateStrategy.rollingUpdate.maxUnavailable": 1,
 }
@@ -120,14 +202,37 @@ VALID_WORKLOAD: Json = {
     "selector": {"matchLabels": {"a": "a"}},
     "template": {"metadata": {"labels": {"a": "a"}}, "spec": VALID_POD},
 }
+DEVICE_CLASS: Json = {"deviceClassName": "a"}
 VALID_SPECS: dict[str, Json] = {
+    "CSIDriver": {},
     "Deployment": VALID_WORKLOAD,
+    "DeviceClass": {},
     "HorizontalPodAutoscaler": {
         "maxReplicas": 1,
         "scaleTargetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "a"},
     },
+    "Lease": {},
     "Pod": VALID_POD,
     "ReplicaSet": VALID_WORKLOAD,
+    "ResourceClaim": {
+        "devices": {
+            "requests": [{"name": "a", "exactly": DEVICE_CLASS}],
+            "constraints": [{"matchAttribute": "example.com/a"}],
+        }
+    },
+    "ResourceClaimTemplate": {
+        "spec": {
+            "devices": {
+                "requests": [{"name": "a", "firstAvailable": [{"name": "a", **DEVICE_CLASS}]}]
+            }
+        }
+    },
+    "ResourceSlice": {
+        "driver": "example.com",
+        "nodeName": "a",
+        "pool": {"name": "a", "generation": 1, "resourceSliceCount": 1},
+        "devices": [{"name": "a"}],
+    },
     "StatefulSet": VALID_WORKLOAD,
 }
 # A create cannot set these fields. The values are what makes a struct under them valid.
@@ -472,6 +577,9 @@ def measure(server: Server, folder: Path) -> Table:
         table |= {(name, field): facts for field, facts in measure_type(server, its_places)}
     for key in dropped:
         table.setdefault(key, {})["dropped"] = True
+    for name, fields in ADMISSION.items():
+        ty = f"io.k8s.api.admissionregistration.v1.{name}"
+        table |= {(ty, field): facts for field, facts in fields.items()}
     return table
 
 

@@ -67,6 +67,7 @@ fn nest(fields: &mut Fields, depth: usize) -> Value {
 fn node(facts: &Facts) -> Value {
     let rule = |rule: ListRule| json!({"kind": rule.name(), "keys": rule.keys()});
     let uses = uses(facts.schema, facts.node).into_iter();
+    let checks = facts.checks();
     json!({
         "path": facts.path(),
         "apiVersion": facts.schema.api_version(facts.place.root),
@@ -76,6 +77,9 @@ fn node(facts: &Facts) -> Value {
         "default": facts.default().map(|default| default.value),
         "enum": facts.node.allowed().collect::<Vec<_>>(),
         "since": facts.since(),
+        "immutable": checks.is_immutable,
+        "deprecated": facts.is_deprecated(),
+        "checks": checks.sentences,
         "list": facts.list().map(|it| json!({"apply": rule(it.apply), "patch": it.patch.map(rule)})),
         "usedBy": uses.map(|it| json!({"type": it.ty, "field": it.field})).collect::<Value>(),
     })

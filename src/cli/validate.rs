@@ -26,7 +26,7 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
         false => vec![Ok(path.clone())],
     };
     let (mut findings, mut unread, mut without_schema) = (Vec::new(), Vec::new(), BTreeSet::new());
-    let (mut objects, mut met_cel) = (0, false);
+    let (mut objects, mut unchecked) = (0, BTreeSet::new());
     for file in arguments.files.iter().flat_map(expand) {
         let input = file.and_then(|file| Input::read(&file));
         match input.and_then(|input| Ok((check(context, &input, &mut unread)?, input.name))) {
@@ -34,7 +34,7 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
                 findings.extend(report.findings.into_iter().map(|finding| (name.clone(), finding)));
                 without_schema.append(&mut report.kinds_without_schema);
                 objects += report.objects;
-                met_cel |= report.met_cel;
+                unchecked.append(&mut report.unchecked);
             }
             Err(error) => unread.push(error),
         }
@@ -47,8 +47,8 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
             &format!("not checked, for lack of a schema: {kinds}. Give their CRDs with --schema"),
         );
     }
-    if met_cel {
-        remark("note", "CEL rules are shown by `explain` and the explorer, but not run");
+    if !unchecked.is_empty() {
+        remark("note", &format!("not checked: {}", Vec::from_iter(unchecked).join("; ")));
     }
     let errors = findings.iter().filter(|(_, finding)| finding.severity == Severity::Error).count();
     if objects > 0 || unread.is_empty() {
@@ -83,9 +83,10 @@ fn check(
 fn print(context: &mut Context, findings: &[(String, Finding)]) -> std::io::Result<()> {
     if context.wants_json() {
         let row = |(file, finding): &(String, Finding)| {
-            let Finding { position: Position { line, column }, path, severity, message } = finding;
+            let Finding { position: Position { line, column }, path, severity, reason, message } =
+                finding;
             let (path, severity) = (fieldpath::show(path), severity.name());
-            json!({"file": file, "line": line, "column": column, "path": path, "severity": severity, "message": message})
+            json!({"file": file, "line": line, "column": column, "path": path, "severity": severity, "reason": reason.name(), "message": message})
         };
         context.output.json(&findings.iter().map(row).collect())?;
     } else {

@@ -37,6 +37,10 @@ pub enum Cause {
         summary: String,
         failure: String,
     },
+    /// A `test` of text that the patch spells with escapes.
+    EscapedTest {
+        number: usize,
+    },
 }
 
 /// Why an item of a set or keyed list cannot be told from the others.

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::fmt;
 
+use serde::de::IgnoredAny;
+
 use crate::schema::{Schema, TypeId, history, nearest};
 use crate::value::secret::Secrecy;
 use crate::value::{self, Document, Input, ReadError, Value};
@@ -44,6 +46,8 @@ pub struct Pair {
     /// `None` if the object does not exist yet.
     pub live: Option<Value>,
     pub change: Value,
+    /// The change is a JSON patch whose text spells all but ASCII with escapes.
+    pub is_escaped: bool,
 }
 
 /// What to assume where a file is silent.
@@ -151,6 +155,9 @@ impl Assumptions {
                 target,
                 live: twin.map(|it| it.value.clone()),
                 change: document.value.clone(),
+                is_escaped: document.value.is_array()
+                    && change.text.is_ascii()
+                    && serde_json::from_str::<IgnoredAny>(&change.text).is_ok(),
             })
         };
         Ok(changes.iter().map(pair).collect())

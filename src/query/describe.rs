@@ -2,6 +2,7 @@
 
 use crate::schema::model::Field;
 use crate::schema::{ListRule, Node, Place, Prose, Schema, TypeId, history, measured};
+use crate::validation::{self, Checks};
 use crate::value::{self, MAX_DEPTH, Value};
 
 const MAX_BRANCHES: usize = 1000;
@@ -75,6 +76,20 @@ impl<'s> Facts<'s> {
 
     pub fn is_required(&self) -> bool {
         self.field.is_some_and(|(_, field)| field.required)
+    }
+
+    /// The server's own rules at this place, beyond the schema's.
+    pub fn checks(&self) -> Checks {
+        let mut checks = validation::checks_at(self.schema, &self.place);
+        if checks.is_required && !self.is_required() && self.default().is_none() {
+            checks.sentences.insert(0, "required, though the schema does not say so".into());
+        }
+        checks
+    }
+
+    /// Whether it cannot change once the object exists.
+    pub fn is_immutable(&self) -> bool {
+        validation::checks_at(self.schema, &self.place).is_immutable
     }
 
     /// Whether it identifies the items of the list that it stands in.

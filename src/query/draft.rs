@@ -130,7 +130,7 @@ pub fn parse_value(node: Node, typed: &str) -> Result<Value, String> {
             documents.into_iter().next().ok_or("type a value")?.value
         }
     };
-    value_problem(element, &value).map_or(Ok(value), Err)
+    value_problem(element, &value).map_or(Ok(value), |problem| Err(problem.message()))
 }
 
 /// Puts the first sentence of each field's description above it.

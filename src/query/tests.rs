@@ -2,7 +2,9 @@ use super::describe::Facts;
 use super::draft::{self, Draft};
 use super::search::Index;
 use crate::schema::Place;
+use crate::server::Server;
 use crate::source;
+use crate::validation::Reason;
 use crate::value::Input;
 
 #[test]
@@ -64,6 +66,8 @@ fn search_filters_limits_and_says_why() {
     assert_eq!(path("is:deprecated serviceaccount"), "Pod.spec.serviceAccount");
     assert_eq!(path("type:LabelSelector pdb"), "PodDisruptionBudget.spec.selector");
     assert_eq!(path("since:1.34 hostname"), "Pod.spec.hostnameOverride");
+    assert_eq!(path("is:immutable deploy"), "Deployment.spec.selector");
+    assert_eq!(path("is:immutable liveness"), "Pod.spec.containers.livenessProbe");
     assert!(index.search(&schema, "is:green", None, 1).is_err());
     let job = schema.kind("batch/v1", "Job").map(|kind| kind.ty);
     assert_eq!(schema.path(&first("image", job).place), "Job.spec.template.spec.containers.image");
@@ -112,10 +116,9 @@ fn the_snippet_of_every_path_parses_and_fits_its_schema() {
     while let Some(facts) = pending.pop() {
         let yaml = Draft::of(&[facts.place.clone().into()]).yaml(&schema);
         let manifest = Input::new("snippet", yaml).documents().unwrap().remove(0).value;
-        let problems = crate::validation::check(&schema, facts.place.root, &manifest).problems;
-        let flaw = problems.iter().find(|it| {
-            !it.message().starts_with("required") && !it.message().starts_with("may not be set")
-        });
+        let problems = Server::new(&schema).endpoint(facts.place.root).review(&manifest).problems;
+        let misfits = [Reason::TypeInvalid, Reason::UnknownField];
+        let flaw = problems.iter().find(|it| misfits.contains(&it.reason));
         assert_eq!(flaw, None, "{}", facts.path());
         pending.extend(facts.children().filter(|_| !facts.is_cycle()));
         count += 1;
@@ -129,7 +132,7 @@ fn a_draft_takes_checked_values_and_comments() {
     let place = |path: &str| schema.find(path, None).unwrap().place;
     let (minutes, mut draft) = (place("trail.spec.stops.minutes"), Draft::default());
     let parse = |typed| draft::parse_value(schema.node_at(&minutes), typed);
-    assert_eq!(parse("91").unwrap_err(), "must be at most 90");
+    assert_eq!(parse("91").unwrap_err(), "must be at most 90, not 91");
     assert!(parse("soon").unwrap_err().contains("expected integer"));
     draft.set(&minutes, parse("45").unwrap());
     draft.set(

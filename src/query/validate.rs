@@ -5,7 +5,13 @@ use std::collections::{BTreeSet, HashMap};
 use crate::fieldpath::{self, Path, Step, within};
 use crate::preview::pairing;
 use crate::schema::{Schema, history};
+use crate::server::Server;
+use crate::validation::{self, Problem, Reason};
+use crate::value::secret::Secrecy;
 use crate::value::{self, Document, Input, Outline, Position, ReadError, Value};
+
+/// Past this many problems in one object, nobody reads the advice, and finding it takes time.
+const MAX_ADVISED: usize = 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Severity {
@@ -27,6 +33,7 @@ pub struct Finding {
     pub position: Position,
     pub path: Path,
     pub severity: Severity,
+    pub reason: Reason,
     pub message: String,
 }
 
@@ -37,8 +44,8 @@ pub struct Report {
     pub objects: usize,
     /// As `apiVersion Kind`.
     pub kinds_without_schema: BTreeSet<String>,
-    /// Some value has CEL rules, which are shown but not run.
-    pub met_cel: bool,
+    /// What the server's verdict also depends on.
+    pub unchecked: BTreeSet<String>,
 }
 
 pub fn validate(schema: &Schema, input: &Input) -> Result<Report, ReadError> {
@@ -53,9 +60,22 @@ pub fn validate(schema: &Schema, input: &Input) -> Result<Report, ReadError> {
     Ok(report)
 }
 
+/// The server judges a Secret's `stringData` as part of its `data`.
+fn as_written(object: &Value, path: &[Step]) -> Path {
+    match path {
+        [Step::Field(data), Step::Field(key)]
+            if data == "data" && object["stringData"].get(key).is_some() =>
+        {
+            fieldpath::fields(&["stringData", key])
+        }
+        _ => path.to_vec(),
+    }
+}
+
 impl Report {
     fn add(&mut self, position: Position, path: &[Step], severity: Severity, message: String) {
-        self.findings.push(Finding { position, path: path.to_vec(), severity, message });
+        let (path, reason) = (path.to_vec(), Reason::BadRequest);
+        self.findings.push(Finding { position, path, severity, reason, message });
     }
 
     fn object(&mut self, schema: &Schema, document: &Document, outline: &Outline) {
@@ -88,30 +108,23 @@ impl Report {
                 pairing::unknown_kind(schema, object),
             );
         };
-        match &kind.resource {
-            Some(resource) if !resource.served => {
-                self.add(
-                    at(&version_path),
-                    &version_path,
-                    Severity::Error,
-                    format!("{api_version} is not served"),
-                );
-            }
-            Some(crate::schema::model::Resource { deprecation: Some(warning), .. }) => {
-                let message = format!("{api_version} {name} is deprecated. {warning}");
-                self.add(
-                    at(&version_path),
-                    &version_path,
-                    Severity::Warning,
-                    message.trim_end().into(),
-                );
-            }
-            _ => {}
+        if kind.resource.as_ref().is_some_and(|resource| !resource.served) {
+            let message = format!("{api_version} is not served");
+            self.add(at(&version_path), &version_path, Severity::Error, message);
         }
-        let checked = crate::validation::check(schema, kind.ty, object);
-        self.met_cel |= checked.met_cel;
-        for problem in checked.problems {
-            self.add(at(&problem.path), &problem.path, Severity::Error, problem.message());
+        let findings = Server::new(schema).endpoint(kind.ty).review(object);
+        self.unchecked.extend(findings.unchecked);
+        let errors = findings.problems.into_iter().map(|it| (Severity::Error, it));
+        let warnings = findings.warnings.into_iter().map(|it| (Severity::Warning, it));
+        for (count, (severity, mut problem)) in errors.chain(warnings).enumerate() {
+            if problem.reason == Reason::UnknownField && count < MAX_ADVISED {
+                problem = validation::unknown_field(schema, kind.ty, &problem.path);
+            }
+            problem.path = as_written(object, &problem.path);
+            let position = at(&problem.path);
+            problem.conceal(Secrecy::of(object));
+            let (message, Problem { path, reason, .. }) = (problem.message(), problem);
+            self.findings.push(Finding { position, path, severity, reason, message });
         }
     }
 

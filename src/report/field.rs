@@ -21,7 +21,13 @@ pub fn ty(facts: &Facts) -> Line {
         facts.default().filter(|it| it.condition.is_none() && !value::is_container(it.value));
     let default = default.map(|it| span(format!(" = {}", write::inline(it.value)), theme::FAINT));
     let since = facts.news().map(|release| span(format!(" since {release}"), theme::FAINT));
-    [span(facts.node.label(), theme::TYPE)].into_iter().chain(default).chain(since).collect()
+    let immutable = facts.is_immutable().then(|| span(" immutable", theme::CHANGED));
+    [span(facts.node.label(), theme::TYPE)]
+        .into_iter()
+        .chain(immutable)
+        .chain(default)
+        .chain(since)
+        .collect()
 }
 
 /// What is amiss with a kind's version, if anything.
@@ -100,9 +106,10 @@ pub fn legend(width: usize) -> Vec<Line> {
         ("set", theme::RULE, "a list whose items merge by value"),
         ("atomic", theme::RULE, "a list or map that is replaced whole"),
         ("!", theme::WARNING, "a patch merges it unlike server-side apply"),
+        ("immutable", theme::CHANGED, "it cannot change after creation"),
     ];
     let line = |(mark, style, meaning)| {
-        text::wrap(span(format!("{mark:9}"), style), meaning, theme::PLAIN, width)
+        text::wrap(span(format!("{mark:10}"), style), meaning, theme::PLAIN, width)
     };
     marks.into_iter().flat_map(line).collect()
 }

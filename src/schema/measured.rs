@@ -9,6 +9,7 @@ use serde_json::Value;
 
 /// The release on which the table was measured.
 pub const RELEASE: &str = "1.34";
+pub const MINOR: u32 = 34;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
@@ -48,7 +49,7 @@ fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, 
 }
 
 pub struct Row {
-    ty: &'static str,
+    pub ty: &'static str,
     /// Empty in the row that marks a kind as measured.
     pub field: &'static str,
     json: &'static str,

@@ -65,6 +65,11 @@ impl Schema {
         self.title.trim_end_matches(BUNDLED).into()
     }
 
+    /// The release whose rules objects are held to.
+    pub fn server_release(&self) -> u32 {
+        self.release.unwrap_or(measured::MINOR)
+    }
+
     pub fn graph(&self) -> &Graph {
         &self.graph
     }

@@ -5,7 +5,8 @@ use super::go_types::GoTypes;
 use crate::fieldpath::{Path, Step, within};
 use crate::merge::Error;
 use crate::schema::Node;
-use crate::value::Value;
+use crate::validation::{self, Problem};
+use crate::value::{self, Value};
 
 /// Whether `key` is the metadata of a whole object. That is a Go struct, and no CRD has a say in it.
 pub fn is_metadata(parent: Node, key: &str, path: &[Step]) -> bool {
@@ -18,6 +19,31 @@ fn declared<'s>(parent: Node<'s>, key: &str) -> Option<Node<'s>> {
 
 fn is_stray_null(node: Node, value: &Value) -> bool {
     value.is_null() && !node.is_nullable()
+}
+
+/// What no ObjectMeta could be filled from, in the object and in those embedded in it.
+pub fn misshapen_metadata(node: Node, value: &Value, path: &mut Path) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for (index, item) in value::items(value).iter().enumerate() {
+        let Some(inner) = node.item() else { break };
+        within(path, Step::Index(index), |path| {
+            problems.extend(misshapen_metadata(inner, item, path))
+        });
+    }
+    for (key, child) in value::entries(value) {
+        let Some(inner) = declared(node, key) else { continue };
+        let is_metadata = is_metadata(node, key, path);
+        within(path, Step::field(key), |path| {
+            if !is_metadata {
+                return problems.extend(misshapen_metadata(inner, child, path));
+            }
+            for mut problem in validation::misshapen(inner, child) {
+                problem.path.splice(..0, path.iter().cloned());
+                problems.push(problem);
+            }
+        });
+    }
+    problems
 }
 
 /// Drops unknown fields, and the nulls that are neither allowed nor about to be defaulted.
@@ -83,6 +109,9 @@ pub fn fill_defaults(node: Node, value: &mut Value, path: &mut Path) {
                 if let Some(default) = node.at(&field.slot).default() {
                     map.entry(&field.name).or_insert_with(|| default.clone());
                 }
+            }
+            if node.rules().embedded && map.get("metadata").is_some_and(Value::is_null) {
+                map.insert("metadata".into(), value::Object::new().into());
             }
             for (key, value) in map {
                 if let Some(child) = declared(node, key).filter(|_| !is_metadata(node, key, path)) {

@@ -16,6 +16,11 @@ pub fn fill_first(ty: &str, map: &mut Object) {
     }
 }
 
+/// Whether an empty list here stops the default, and so lives to be refused.
+pub fn keeps_empty(ty: &str, field: &str) -> bool {
+    ty == "io.k8s.api.autoscaling.v2.HPAScalingRules" && field == "policies"
+}
+
 /// Completes one struct, whose own fields are already decoded.
 pub fn fill(ty: &str, map: &mut Object) {
     let mut object = Value::Object(std::mem::take(map));
@@ -28,7 +33,7 @@ pub fn fill(ty: &str, map: &mut Object) {
             object["emptyDir"] = json!({});
         }
         "core.v1.PodSpec" => service_account(&mut object),
-        "core.v1.Pod" => pod(&mut object["spec"]),
+        "core.v1.Pod" => super::pod::fill(&mut object["spec"]),
         "core.v1.PodStatus" => {
             let first = object["podIPs"][0]["ip"].clone();
             default(&mut object, "podIP", first.clone());
@@ -53,6 +58,26 @@ pub fn fill(ty: &str, map: &mut Object) {
         "apps.v1.DaemonSet" => {
             let annotations = value::map_at(&mut object["metadata"], "annotations");
             annotations.entry(TEMPLATE_GENERATION).or_insert("0".into());
+        }
+        "apps.v1.StatefulSetSpec" => {
+            for claim in value::items_mut(&mut object, "volumeClaimTemplates") {
+                (claim["apiVersion"], claim["kind"]) =
+                    ("v1".into(), "PersistentVolumeClaim".into());
+            }
+        }
+        "core.v1.LimitRangeItem" if object["type"] == "Container" => {
+            for (target, source) in
+                [("default", "max"), ("defaultRequest", "default"), ("defaultRequest", "min")]
+            {
+                let amounts = object[source].clone();
+                add_missing(&mut object, target, &amounts);
+            }
+        }
+        "core.v1.NodeSpec" => node_ranges(&mut object),
+        "resource.v1.ExactDeviceRequest" | "resource.v1.DeviceSubRequest"
+            if object["allocationMode"] == "ExactCount" =>
+        {
+            default(&mut object, "count", 1.into());
         }
         "batch.v1.Job" => {
             inherit_labels(&mut object);
@@ -79,6 +104,22 @@ pub(super) fn default(object: &mut Value, field: &str, value: Value) {
     }
 }
 
+/// Gives the map under `field` each entry of `source` whose key it lacks.
+pub(super) fn add_missing(object: &mut Value, field: &str, source: &Value) {
+    for (key, value) in value::entries(source) {
+        value::map_at(object, field).entry(key).or_insert(value.clone());
+    }
+}
+
+/// `podCIDR` is the first of `podCIDRs`, and wins where the two differ.
+fn node_ranges(spec: &mut Value) {
+    let first = spec["podCIDRs"][0].clone();
+    default(spec, "podCIDR", first.clone());
+    if spec["podCIDR"] != first {
+        spec["podCIDRs"] = json!([spec["podCIDR"]]);
+    }
+}
+
 fn pull_policy(object: &mut Value, image: &str, policy: &str) {
     let image = value::text(&object[image]);
     let (name, digest) = image.split_once('@').unwrap_or((image, ""));
@@ -98,26 +139,6 @@ fn service_account(spec: &mut Value) {
     if let Some(name) = name.cloned() {
         spec["serviceAccount"] = name.clone();
         spec["serviceAccountName"] = name;
-    }
-}
-
-/// What only a Pod gets, and a template does not.
-fn pod(spec: &mut Value) {
-    if spec["terminationGracePeriodSeconds"].as_i64().is_some_and(|seconds| seconds < 0) {
-        spec["terminationGracePeriodSeconds"] = 1.into();
-    }
-    let on_host = spec["hostNetwork"] == true;
-    for list in ["containers", "initContainers"] {
-        for container in value::items_mut(spec, list) {
-            let limits = container["resources"]["limits"].as_object().cloned();
-            for (resource, limit) in limits.into_iter().flatten() {
-                let requests = value::map_at(&mut container["resources"], "requests");
-                requests.entry(resource).or_insert(limit);
-            }
-            for port in value::items_mut(container, "ports").filter(|_| on_host) {
-                default(port, "hostPort", port["containerPort"].clone());
-            }
-        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! What a trip through the server's Go structs does to a built-in object: unknown fields and empty
 //! values go, zero values and defaults come, quantities and times are respelled.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
+use base64::alphabet;
+use base64::engine::{Engine, GeneralPurpose, GeneralPurposeConfig};
 
 use super::{Decoded, dependent};
 use crate::fieldpath::{Path, Step, within};
@@ -11,6 +12,12 @@ use crate::schema::{Node, measured, short_name};
 use crate::validation::{Problem, Reason};
 use crate::value::quantity::{self, Precision};
 use crate::value::{self, Object, Value, write};
+
+/// Go does not mind stray bits in the last digit.
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
+);
 
 pub struct GoTypes<'d> {
     /// The kind's name, with which the table's paths start.
@@ -63,9 +70,14 @@ impl GoTypes<'_> {
             let keeps_zero = !self.measured || behaviour.is_some_and(|it| it.keeps_zero);
             // An empty struct stays, and so do the zeros of Quantity and IntOrString.
             let drops_zero = child.name().is_none() && (child.inner().is_some() || !keeps_zero);
-            let is_unset = value.is_null() || drops_zero && *value == zero(child);
+            let is_unset = value.is_null()
+                || drops_zero && *value == zero(child) && !dependent::keeps_empty(ty, key);
             if is_unset && value::is_container(value) {
                 self.found.respelled.push(path.clone());
+                // A list that is written even when it is nil differs from nil when it is empty.
+                if behaviour.is_some_and(|it| it.written == Some(Value::Null)) {
+                    self.found.respelled.push([path.as_slice(), &[Step::field(key)]].concat());
+                }
             }
             !is_unset
         });
@@ -120,15 +132,22 @@ impl GoTypes<'_> {
         let refusal = match (type_name(node), node.format(), &*value) {
             (_, _, Value::Null) => None,
             ("Quantity", ..) => return self.quantity(value, Precision::Nano, path),
-            (name, Some("date-time"), _) => match value::text(value).parse::<jiff::Timestamp>() {
-                Ok(time) if name == "MicroTime" => return *value = format!("{time:.6}").into(),
-                Ok(time) => return *value = format!("{time:.0}").into(),
-                Err(_) => Some("expected a time, such as 2030-01-31T12:00:00Z"),
+            ("MicroTime", ..) => {
+                match time(value::text(value)).filter(|(_, decimals)| *decimals == 6) {
+                    Some((time, _)) => return *value = format!("{time:.6}").into(),
+                    None => Some(
+                        "expected a time with six decimals, such as 2030-01-31T12:00:00.000000Z",
+                    ),
+                }
+            }
+            (_, Some("date-time"), _) => match time(value::text(value)) {
+                Some((time, _)) => return *value = format!("{time:.0}").into(),
+                None => Some("expected a time, such as 2030-01-31T12:00:00Z"),
             },
             (_, Some("byte"), Value::String(text)) => {
-                match BASE64_STANDARD.decode(text.replace(['\r', '\n'], "")) {
-                    Ok(bytes) => return *value = BASE64_STANDARD.encode(bytes).into(),
-                    Err(_) => Some("this is not base64"),
+                match BASE64.decode(text.replace(['\r', '\n'], "")) {
+                    Ok(bytes) => return *value = BASE64.encode(bytes).into(),
+                    Err(_) => Some("must be base64"),
                 }
             }
             (_, Some("int32" | "int-or-string"), Value::Number(number)) => {
@@ -146,39 +165,22 @@ impl GoTypes<'_> {
     }
 
     fn quantity(&mut self, value: &mut Value, precision: Precision, path: &[Step]) {
-        match canonical_quantity(value, precision, path) {
-            Ok(canonical) => {
-                if value.as_str().map_or_else(|| write::json(value), Into::into) != canonical {
-                    self.found.respelled.push(path[..path.len().saturating_sub(1)].to_vec());
-                }
-                *value = canonical.into();
-            }
-            Err(problem) => self.found.problems.push(problem),
+        let Some(canonical) = quantity::canonical(&quantity::text(value), precision) else {
+            return self.found.problems.push(Problem::no_quantity(path, value));
+        };
+        if value.as_str().map_or_else(|| write::json(value), Into::into) != canonical {
+            self.found.respelled.push(path[..path.len().saturating_sub(1)].to_vec());
         }
+        *value = canonical.into();
     }
 }
 
-fn canonical_quantity(
-    value: &Value,
-    precision: Precision,
-    path: &[Step],
-) -> Result<String, Problem> {
-    let text = match value {
-        Value::String(text) => text.clone(),
-        Value::Null => "0".into(),
-        other => other.to_string(),
-    };
-    let refusal = || {
-        Problem::new(path, Reason::TypeInvalid, "must be a quantity, such as 250m or 2Gi")
-            .found(value)
-    };
-    quantity::canonical(&text, precision).ok_or_else(refusal)
-}
-
-/// `None` also if the type is no quantity.
-pub fn quantity_problem(node: Node, value: &Value, path: &[Step]) -> Option<Problem> {
-    (type_name(node) == "Quantity")
-        .then(|| canonical_quantity(value, Precision::Nano, path).err())?
+/// A time in RFC 3339's one strict form, and how many decimals its seconds have.
+fn time(text: &str) -> Option<(jiff::Timestamp, usize)> {
+    let shape = text.replace(|c: char| c.is_ascii_digit(), "0");
+    let rest = shape.strip_prefix("0000-00-00T00:00:00")?;
+    let fraction = ["Z", "+00:00", "-00:00"].iter().find_map(|zone| rest.strip_suffix(zone))?;
+    Some((text.parse().ok()?, fraction.len().saturating_sub(1)))
 }
 
 /// Go's zero value for the type.

@@ -4,20 +4,23 @@ pub mod custom;
 mod dependent;
 mod gates;
 mod go_types;
+mod pod;
 mod registry;
+mod review;
 pub mod service;
+mod store;
 
 use serde_json::json;
 
-pub use go_types::quantity_problem;
+pub use store::Stored;
 
 use self::go_types::GoTypes;
 use crate::fieldpath::{self, FieldSet, Path};
 use crate::merge::owned_path;
-use crate::merge::typed::{self, Duplicates};
-use crate::schema::{Kind, Node, measured};
-use crate::validation::{Problem, constraints, exclusive, required};
-use crate::value::{self, Value};
+use crate::schema::model::Scale;
+use crate::schema::{Kind, Node, Schema, TypeId, measured};
+use crate::validation::{self, Problem};
+use crate::value::Value;
 
 /// The parts of `metadata` that only the server writes.
 pub const ASSIGNED_METADATA: [&str; 7] = [
@@ -59,27 +62,48 @@ pub struct Decoded {
 impl Decoded {
     /// The atomic values that count as changed whatever they hold. The server compares those as Go
     /// values, in which `[]` differs from nothing, and `1024Mi` from `1Gi`.
-    pub fn disturbed(&self, root: Node, object: &Value) -> FieldSet {
+    pub fn always_changed(&self, root: Node, object: &Value) -> FieldSet {
         let owned = self.respelled.iter().filter_map(|it| owned_path(root, object, it));
         let mut paths: Vec<_> = owned.filter(|(_, is_atomic)| *is_atomic).collect();
         paths.sort();
-        let mut disturbed = FieldSet::default();
-        paths.iter().for_each(|(path, _)| disturbed.insert(path));
-        disturbed
+        let mut changed = FieldSet::default();
+        paths.iter().for_each(|(path, _)| changed.insert(path));
+        changed
     }
 }
 
-/// The endpoint of one type.
+/// The model of one API server.
+#[derive(Clone, Copy)]
+pub struct Server<'s> {
+    pub schema: &'s Schema,
+    /// The minor release whose rules it holds objects to.
+    pub release: u32,
+}
+
+impl<'s> Server<'s> {
+    pub fn new(schema: &'s Schema) -> Self {
+        Self { schema, release: schema.server_release() }
+    }
+
+    pub fn endpoint(self, ty: TypeId) -> Endpoint<'s> {
+        let (root, kind) = (self.schema.node(ty), self.schema.stored_kind(ty));
+        Endpoint { server: self, root, kind, subresource: None, unchecked: false }
+    }
+}
+
+/// The endpoint of one type. Its problems name list items by index.
 #[derive(Clone, Copy)]
 pub struct Endpoint<'s> {
+    pub server: Server<'s>,
     pub root: Node<'s>,
     /// `None` for a type that no server stores. Its objects stay as they are.
     pub kind: Option<&'s Kind>,
     pub subresource: Option<Subresource>,
+    /// Whether validation and feature gates are skipped.
     pub unchecked: bool,
 }
 
-impl Endpoint<'_> {
+impl<'s> Endpoint<'s> {
     pub fn is_custom(self) -> bool {
         self.kind.is_some_and(|kind| kind.custom)
     }
@@ -93,6 +117,15 @@ impl Endpoint<'_> {
     pub fn has_status(self) -> bool {
         let resource = self.kind.and_then(|kind| kind.resource.as_ref());
         resource.is_some_and(|resource| resource.has_status)
+    }
+
+    /// The field that the scale subresource writes, if there is one.
+    pub fn replicas_path(self) -> Option<Vec<&'s str>> {
+        match self.kind.and_then(|kind| kind.resource.as_ref()).map(|it| &it.scale) {
+            Some(Scale::At(path)) => Some(path.split('.').skip(1).collect()),
+            Some(Scale::Absent) => None,
+            _ => self.root.field("spec")?.field("replicas").map(|_| vec!["spec", "replicas"]),
+        }
     }
 
     /// The paths that a write here cannot change.
@@ -131,15 +164,13 @@ impl Endpoint<'_> {
     pub fn decode(self, object: &mut Value) -> Decoded {
         let mut found = Decoded::default();
         if self.is_custom() {
+            found.problems = custom::misshapen_metadata(self.root, object, &mut Path::new());
             custom::prune(self.root, object, &mut Path::new(), &mut found);
             custom::fill_defaults(self.root, object, &mut Path::new());
             return found;
         }
         // Defaults reach into the object, so its shape has to be right first.
-        let misshapen = typed::validate(self.root, object, Duplicates::Allowed).into_iter();
-        found
-            .problems
-            .extend(misshapen.filter(|problem| problem.is_wrong_type()).map(Problem::from));
+        found.problems = validation::misshapen(self.root, object);
         if self.kind.is_some() && found.problems.is_empty() {
             self.through_go_types(object, true, &mut found);
         }
@@ -153,55 +184,5 @@ impl Endpoint<'_> {
         }
         custom::fill_defaults(self.root, object, &mut Path::new());
         Vec::new()
-    }
-
-    /// Takes a decoded object to storage and back. Returns what the server would add to it that
-    /// cannot be known here, or why it refuses it.
-    pub fn store(
-        self,
-        object: &mut Value,
-        live: Option<&Value>,
-    ) -> Result<Option<&'static str>, Vec<Problem>> {
-        if self.kind.is_none() {
-            return Ok(None);
-        }
-        let before = live.unwrap_or(&Value::Null);
-        self.reset(object, before);
-        let mut unknowable = None;
-        if self.is_custom() && !self.unchecked {
-            Problem::refuse(constraints::check(self.root, object, live))?;
-        } else if !self.unchecked && self.subresource.is_none() {
-            gates::drop_disabled(self.root, object, before);
-            unknowable = registry::prepare(self.root.name().unwrap_or_default(), object, live);
-            Problem::refuse(required::lost(self.root, object, before))?;
-        }
-        Problem::refuse(self.decode(object).problems)?;
-        if !self.unchecked {
-            Problem::refuse(exclusive::check(self.root, object, before))?;
-        }
-        Ok(unknowable)
-    }
-
-    /// Puts back what this endpoint may not change.
-    fn reset(self, object: &mut Value, live: &Value) {
-        let written = match self.subresource {
-            Some(Subresource::Status) if self.is_custom() => {
-                let mut sent = std::mem::replace(object, live.clone());
-                value::as_map(&mut sent).retain(|_, value| !value.is_null());
-                return value::copy_key(&sent, object, "status");
-            }
-            _ => object,
-        };
-        for path in self.ignored() {
-            let names: Vec<_> = path.iter().filter_map(|step| step.name()).collect();
-            match names[..] {
-                [parent, name] => value::copy_key(&live[parent], &mut written[parent], name),
-                [name] => value::copy_key(live, written, name),
-                _ => {}
-            }
-        }
-        for name in ASSIGNED_METADATA {
-            value::copy_key(&live["metadata"], &mut written["metadata"], name);
-        }
     }
 }

@@ -4,7 +4,7 @@
 use serde_json::json;
 
 use super::dependent::{TEMPLATE_GENERATION, default};
-use super::service;
+use super::{pod, service};
 use crate::value::{self, Value};
 
 /// Returns what the server would add that no preview can know.
@@ -15,22 +15,31 @@ pub fn prepare(ty: &str, object: &mut Value, live: Option<&Value>) -> Option<&'s
                 .then_some("the addresses and ports that it allocates");
         }
         ("core.v1.Pod", _) => {
-            pod(object, live);
+            pod::prepare(object, live);
             return live.is_none().then_some("the volume for the service account's token");
         }
         ("core.v1.Namespace", None) => append(&mut object["spec"], "finalizers", "kubernetes"),
         ("core.v1.Namespace", Some(live)) => value::copy_key(live, object, "spec"),
-        ("core.v1.PersistentVolumeClaim", None) => {
-            append(&mut object["metadata"], "finalizers", "kubernetes.io/pvc-protection");
-            let spec = &mut object["spec"];
-            default(spec, "dataSourceRef", spec["dataSource"].clone());
-            default(spec, "dataSource", spec["dataSourceRef"].clone());
-            return spec["storageClassName"].is_null().then_some("the default storage class");
+        ("core.v1.PersistentVolumeClaim", _) => return claim(object, live),
+        ("core.v1.PersistentVolume", None) => {
+            append(&mut object["metadata"], "finalizers", "kubernetes.io/pv-protection");
+            return Some("the time in its status");
         }
-        ("core.v1.PersistentVolumeClaim", Some(live)) => {
-            for field in ["dataSource", "dataSourceRef"] {
-                default(&mut object["spec"], field, live["spec"][field].clone());
+        ("storage.v1.VolumeAttributesClass", None) => {
+            append(&mut object["metadata"], "finalizers", "kubernetes.io/vac-protection");
+        }
+        ("core.v1.Node", None) => {
+            let taint = json!({"key": "node.kubernetes.io/not-ready", "effect": "NoSchedule"});
+            append(&mut object["spec"], "taints", taint);
+        }
+        ("certificates.v1.CertificateSigningRequest", None) => {
+            for field in ["username", "uid", "groups", "extra"] {
+                value::take(object, &["spec", field]);
             }
+            return Some("who asked for it");
+        }
+        ("certificates.v1.CertificateSigningRequest", Some(live)) => {
+            value::copy_key(live, object, "spec")
         }
         ("core.v1.ServiceAccount", _) => {
             for secret in value::items_mut(object, "secrets") {
@@ -51,12 +60,35 @@ pub fn prepare(ty: &str, object: &mut Value, live: Option<&Value>) -> Option<&'s
     None
 }
 
-fn append(parent: &mut Value, list: &str, item: impl Into<Value>) {
+pub(super) fn append(parent: &mut Value, list: &str, item: impl Into<Value>) {
     let (item, mut items) = (item.into(), value::items(&parent[list]).to_vec());
     if !items.contains(&item) {
         items.push(item);
         parent[list] = items.into();
     }
+}
+
+fn claim(claim: &mut Value, live: Option<&Value>) -> Option<&'static str> {
+    let spec = &mut claim["spec"];
+    let source = &spec["dataSource"];
+    let (group, kind) = (value::text(&source["apiGroup"]), value::text(&source["kind"]));
+    // The old field knows two kinds, and by itself is discarded if it names another.
+    let is_known = [("", "PersistentVolumeClaim"), ("snapshot.storage.k8s.io", "VolumeSnapshot")]
+        .contains(&(group, kind));
+    let was_set = live.is_some_and(|live| !live["spec"]["dataSource"].is_null());
+    if !is_known && !was_set && spec["dataSourceRef"].is_null() {
+        value::take(spec, &["dataSource"]);
+    }
+    default(spec, "dataSourceRef", spec["dataSource"].clone());
+    if spec["dataSourceRef"]["namespace"].is_null() {
+        default(spec, "dataSource", spec["dataSourceRef"].clone());
+    }
+    if live.is_some() {
+        return None;
+    }
+    let has_class = !spec["storageClassName"].is_null();
+    append(&mut claim["metadata"], "finalizers", "kubernetes.io/pvc-protection");
+    (!has_class).then_some("the default storage class")
 }
 
 /// A DaemonSet counts the changes to its template in an annotation.
@@ -74,54 +106,4 @@ fn template_generation(object: &mut Value, live: Option<&Value>) {
     };
     let annotations = value::map_at(&mut object["metadata"], "annotations");
     annotations.insert(TEMPLATE_GENERATION.into(), count.to_string().into());
-}
-
-fn pod(pod: &mut Value, live: Option<&Value>) {
-    let spec = &mut pod["spec"];
-    for taint in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] {
-        let tolerates = |it: &Value| {
-            (it["key"] == taint || it["key"].is_null())
-                && (it["effect"] == "NoExecute" || it["effect"].is_null())
-        };
-        if !value::items(&spec["tolerations"]).iter().any(tolerates) {
-            let toleration = json!({
-                "key": taint, "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 300,
-            });
-            append(spec, "tolerations", toleration);
-        }
-    }
-    let unclassed = json!({"priority": 0, "preemptionPolicy": "PreemptLowerPriority"});
-    let source = match live {
-        Some(live) => &live["spec"],
-        None if spec["priorityClassName"].is_null() => &unclassed,
-        None => &Value::Null,
-    };
-    for field in ["priority", "preemptionPolicy"] {
-        default(spec, field, source[field].clone());
-    }
-    if live.is_none() {
-        pod["status"] = json!({"phase": "Pending", "qosClass": quality_of_service(spec)});
-    }
-}
-
-fn quality_of_service(spec: &Value) -> &'static str {
-    let containers = ["containers", "initContainers"].map(|list| value::items(&spec[list]));
-    let holders = match spec.get("resources") {
-        Some(_) => std::slice::from_ref(spec).to_vec(),
-        None => containers.concat(),
-    };
-    let amounts = |holder: &Value, resource: &str| {
-        let amount =
-            |side| holder["resources"][side].get(resource).filter(|it| *it != "0").cloned();
-        (amount("requests"), amount("limits"))
-    };
-    let pairs = holders.iter().flat_map(|it| [amounts(it, "cpu"), amounts(it, "memory")]);
-    let pairs: Vec<_> = pairs.collect();
-    if pairs.iter().all(|pair| *pair == (None, None)) {
-        "BestEffort"
-    } else if pairs.iter().all(|(request, limit)| limit.is_some() && request == limit) {
-        "Guaranteed"
-    } else {
-        "Burstable"
-    }
 }

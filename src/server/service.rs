@@ -93,14 +93,6 @@ pub fn prepare(service: &mut Value, live: Option<&Value>) -> bool {
     allocates
 }
 
-/// A patch that deletes a port deletes every port of that number. The schema does not require any.
-pub fn loses_all_ports(service: &Value, live: &Value) -> bool {
-    let spec = &service["spec"];
-    let needs_ports =
-        service["kind"] == "Service" && has_cluster_ip(spec) && spec["clusterIP"] != "None";
-    needs_ports && spec["ports"].is_null() && !live["spec"]["ports"].is_null()
-}
-
 fn carry_over(spec: &mut Value, live: &Value) {
     for (field, needs) in TYPE_DEPENDENT.into_iter().filter(|(_, needs)| needs(live)) {
         if !needs(spec) && spec[field] == live[field] {

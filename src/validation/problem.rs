@@ -6,10 +6,19 @@ use crate::fieldpath::{self, Path, Step};
 use crate::merge::{self, Cause, NoIdentity};
 use crate::schema::Node;
 use crate::value::secret::Secrecy;
-use crate::value::{Value, write};
+use crate::value::{self, Value, quantity, write};
 
 /// A value is cut to this many characters in a message.
 const LONGEST_SHOWN: usize = 60;
+
+/// A value as a message quotes it.
+pub fn shown(value: &Value) -> String {
+    let mut shown = write::inline(value);
+    if let Some((end, _)) = shown.char_indices().nth(LONGEST_SHOWN) {
+        shown.replace_range(end.., "…");
+    }
+    shown
+}
 
 /// The sort of a problem, as the server names it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,7 +68,7 @@ pub struct Problem {
     pub reason: Reason,
     /// What the server asks for. It never quotes the value at `path`.
     pub rule: String,
-    /// The value at `path`, as it is shown. It is kept apart so that a Secret's can be left out.
+    /// How the value breaks the rule: "not 0". It is kept apart so that a Secret's can be left out.
     pub found: Option<String>,
     /// What is likely to set it right.
     pub mend: Option<String>,
@@ -82,13 +91,27 @@ impl Problem {
         merge::Error::wrong_type(path, node, value).into()
     }
 
+    pub fn no_quantity(path: &[Step], value: &Value) -> Self {
+        let problem =
+            Self::new(path, Reason::TypeInvalid, "must be a quantity, such as 250m or 2Gi");
+        problem.found(value).try_instead(quantity::suggestion(value::text(value)))
+    }
+
     /// Adds the value that breaks the rule.
     pub fn found(self, value: &Value) -> Self {
-        let mut shown = write::inline(value);
-        if let Some((end, _)) = shown.char_indices().nth(LONGEST_SHOWN) {
-            shown.replace_range(end.., "…");
+        self.because(format!("not {}", shown(value)))
+    }
+
+    pub fn because(self, clause: String) -> Self {
+        Self { found: Some(clause), ..self }
+    }
+
+    /// A suggestion is made from the value, so it is hidden along with it.
+    pub fn try_instead(mut self, suggestion: Option<String>) -> Self {
+        if let (Some(found), Some(suggestion)) = (&mut self.found, suggestion) {
+            *found += &format!("; did you mean `{suggestion}`?");
         }
-        Self { found: Some(shown), ..self }
+        self
     }
 
     pub fn mend(self, mend: impl Into<String>) -> Self {
@@ -105,7 +128,7 @@ impl Problem {
     /// The rule, the value and the mend, without the path.
     pub fn message(&self) -> String {
         let mut message = self.rule.clone();
-        message.extend(self.found.iter().map(|found| format!(", not {found}")));
+        message.extend(self.found.iter().map(|found| format!(", {found}")));
         message.extend(self.mend.iter().map(|mend| format!("; {mend}")));
         message
     }
@@ -148,7 +171,10 @@ impl From<merge::Error> for Problem {
             Cause::NoIdentity(NoIdentity::NotMap(found)) => {
                 problem(Reason::TypeInvalid, format!("expected a map, got {found}"))
             }
-            Cause::NoIdentity(NoIdentity::LacksKeys(keys)) => {
+            Cause::NoIdentity(NoIdentity::LacksKeys(keys)) if keys.len() == 1 => {
+ Self::required(&[&path[..], &[Step::field(&keys[0])]].concat())
+}
+Cause::NoIdentity(NoIdentity::LacksKeys(keys)) => {
                 problem(Reason::Required, format!("this item lacks its key, {}", keys.join(" + ")))
             }
             Cause::DuplicateItem(key) => {
@@ -172,6 +198,10 @@ impl From<merge::Error> for Problem {
             Cause::Operation { number, summary, failure } => {
                 bad_request(&format!("operation {number} ({summary}): {failure}"))
             }
+            Cause::EscapedTest { number } => bad_request(&format!(
+                "operation {number} fails if this JSON is sent as it is: `test` compares text as it is spelled"
+            ))
+            .mend("write the letters without \\u escapes, as `kubectl patch` does before it sends them"),
         }
     }
 }

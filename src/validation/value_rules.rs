@@ -6,7 +6,9 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use regex::Regex;
 
+use super::{Problem, Reason};
 use crate::schema::model::{Bound, Choice, Condition, Count, Rules};
+use crate::schema::nearest;
 use crate::value::{self, Value, write};
 
 /// Holds the patterns that it has compiled. One that this regex dialect lacks always matches.
@@ -14,31 +16,34 @@ use crate::value::{self, Value, write};
 pub struct ValueRules(HashMap<String, Option<Regex>>);
 
 impl ValueRules {
-    /// Each rule that the value breaks, in words.
-    pub fn broken(&mut self, rules: &Rules, value: &Value) -> Vec<String> {
-        let mut broken = Vec::new();
-        if !rules.allowed.is_empty() && !rules.allowed.iter().any(|it| it.0 == *value) {
-            let allowed: Vec<_> = rules.allowed.iter().map(|it| write::inline(&it.0)).collect();
-            broken.push(format!("{} is not one of {}", write::inline(value), allowed.join(", ")));
-        }
+    /// Each rule that the value breaks.
+    pub fn broken(&mut self, rules: &Rules, value: &Value) -> Vec<Problem> {
+        let invalid = |rule: String| Problem::new(&[], Reason::Invalid, rule);
+        let with_value = |rule| match value::is_container(value) {
+            true => invalid(rule),
+            false => invalid(rule).found(value),
+        };
+        let mut broken = Vec::from_iter(not_allowed(rules, value));
         let exceeded = rules.bounds.iter().filter(|&&(bound, limit)| !within(bound, limit, value));
-        broken.extend(exceeded.map(|&(bound, limit)| format!("must be {}", bound.phrase(limit))));
+        broken.extend(
+            exceeded.map(|&(bound, limit)| with_value(format!("must be {}", bound.phrase(limit)))),
+        );
         if let Some((pattern, text)) = rules.pattern.as_ref().zip(value.as_str()) {
             let regex = (self.0.entry(pattern.clone())).or_insert_with(|| Regex::new(pattern).ok());
             if regex.as_ref().is_some_and(|regex| !regex.is_match(text)) {
-                broken.push(format!("must match {pattern}"));
+                broken.push(with_value(format!("must match {pattern}")));
             }
         }
         if let Some(format) = rules.format.as_deref().filter(|it| !has_format(it, value)) {
             broken.push(if format == "byte" {
-                "must be base64".into()
+                invalid("must be base64".into())
             } else {
-                format!("must have the format {format}")
+                with_value(format!("must have the format {format}"))
             });
         }
         for choice in rules.choices.iter().filter(|_| !value.is_null()) {
             if !self.satisfies(choice, value) {
-                broken.push(format!("must satisfy {}", choice.phrase()));
+                broken.push(invalid(format!("must satisfy {}", choice.phrase())));
             }
         }
         broken
@@ -64,6 +69,18 @@ impl ValueRules {
             && self.broken(&condition.rules, value).is_empty()
             && fields.chain(items).all(|(inner, value)| self.meets(inner, value))
     }
+}
+
+/// The problem of a value that its type's enum lacks.
+pub fn not_allowed(rules: &Rules, value: &Value) -> Option<Problem> {
+    if rules.allowed.is_empty() || rules.allowed.iter().any(|it| it.0 == *value) {
+        return None;
+    }
+    let allowed: Vec<_> = rules.allowed.iter().map(|it| write::inline(&it.0)).collect();
+    let rule = format!("must be one of {}", allowed.join(", "));
+    let names = rules.allowed.iter().filter_map(|it| it.0.as_str());
+    let close = nearest(value::text(value), names).first().map(|it| it.to_string());
+    Some(Problem::new(&[], Reason::NotSupported, rule).found(value).try_instead(close))
 }
 
 /// A bound says nothing about values of another type.

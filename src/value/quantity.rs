@@ -1,8 +1,11 @@
 //! The canonical spelling of a resource quantity: `0.5` is stored as `500m`, `1024Mi` as `1Gi`.
 
+use super::Value;
+
 const DECIMAL: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
 const BINARY: [&str; 7] = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
-const NANOS: u128 = 1_000_000_000;
+/// In one unit.
+pub const NANOS: i128 = 1_000_000_000;
 
 /// The smallest unit that is kept. Anything finer is rounded up.
 #[derive(Clone, Copy)]
@@ -22,9 +25,16 @@ enum Suffix {
     Binary(u32),
 }
 
-/// `None` if the text is no quantity.
-pub fn canonical(text: &str, precision: Precision) -> Option<String> {
-    let text = text.trim();
+/// A quantity as it is written: `digits` × `factor` × 10 ^ `scale`.
+struct Written<'t> {
+    whole: &'t str,
+    digits: String,
+    factor: i128,
+    scale: i32,
+    suffix: Suffix,
+}
+
+fn parse(text: &str) -> Option<Written<'_>> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let number_end = unsigned.find(|c: char| !c.is_ascii_digit() && c != '.');
     let (number, suffix) = unsigned.split_at(number_end.unwrap_or(unsigned.len()));
@@ -40,9 +50,46 @@ pub fn canonical(text: &str, precision: Precision) -> Option<String> {
     let digits = format!("{}{fraction}", whole.trim_start_matches('0'));
     let (power, factor) = match suffix {
         Suffix::Decimal(power) | Suffix::Exponent(power) => (power, 1),
-        Suffix::Binary(power) => (0, 1024_u128.pow(power)),
+        Suffix::Binary(power) => (0, 1024_i128.pow(power)),
     };
-    let scale = power - fraction.len() as i32;
+    Some(Written { whole, digits, factor, scale: power - fraction.len() as i32, suffix })
+}
+
+/// The text that the server reads a quantity from.
+pub fn text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Null => "0".into(),
+        other => other.to_string(),
+    }
+}
+
+/// In billionths. `None` if the value is unset or no quantity.
+pub fn amount(value: &Value) -> Option<i128> {
+    if value.is_null() {
+        return None;
+    }
+    let text = text(value);
+    let Written { digits, factor, scale, .. } = parse(text.trim())?;
+    let size = nanos(&digits, factor, scale).unwrap_or(i128::MAX);
+    Some(if text.trim().starts_with('-') { -size } else { size })
+}
+
+/// What was likely meant by `512MB`, `2 Gi` or `1gi`.
+pub fn suggestion(text: &str) -> Option<String> {
+    let (number, unit) = text.split_at(text.find(|c: char| c.is_alphabetic())?);
+    let number = number.trim();
+    number.parse::<f64>().ok()?;
+    let letter = unit.get(..1)?;
+    let is_unit = ["", "b", "i", "ib"].contains(&unit[1..].to_lowercase().as_str());
+    let suffix = BINARY.iter().find(|it| it.starts_with(&letter.to_uppercase()))?;
+    is_unit.then(|| format!("{number}{}", if unit == "m" { unit } else { suffix }))
+}
+
+/// `None` if the text is no quantity.
+pub fn canonical(text: &str, precision: Precision) -> Option<String> {
+    let text = text.trim();
+    let Written { whole, digits, factor, scale, suffix } = parse(text)?;
     let (finest, unit) = match precision {
         Precision::Nano => (-9, 1),
         Precision::Milli => (-3, 1_000_000),
@@ -58,7 +105,7 @@ pub fn canonical(text: &str, precision: Precision) -> Option<String> {
         return Some(text.into());
     };
     let sign = if text.starts_with('-') && nanos > 0 { "-" } else { "" };
-    Some(format!("{sign}{}", spell(nanos.checked_next_multiple_of(unit)?, suffix)))
+    Some(format!("{sign}{}", spell(nanos.checked_add((-nanos).rem_euclid(unit))?, suffix)))
 }
 
 fn index_of(suffixes: &[&str], suffix: &str) -> Option<usize> {
@@ -66,27 +113,27 @@ fn index_of(suffixes: &[&str], suffix: &str) -> Option<usize> {
 }
 
 /// `None` if it is too large to compute.
-fn nanos(digits: &str, factor: u128, scale: i32) -> Option<u128> {
-    let size = format!("0{digits}").parse::<u128>().ok()?.checked_mul(factor)?;
+fn nanos(digits: &str, factor: i128, scale: i32) -> Option<i128> {
+    let size = format!("0{digits}").parse::<i128>().ok()?.checked_mul(factor)?;
     let nanos = match u32::try_from(scale + 9) {
-        Ok(power) => size.checked_mul(10_u128.checked_pow(power)?)?,
-        Err(_) => size.div_ceil(10_u128.saturating_pow((scale + 9).unsigned_abs())),
+        Ok(power) => size.checked_mul(10_i128.checked_pow(power)?)?,
+        Err(_) => -(-size).div_euclid(10_i128.saturating_pow((scale + 9).unsigned_abs())),
     };
-    Some(if factor > 1 { nanos.min(i64::MAX as u128 * NANOS) } else { nanos })
+    Some(if factor > 1 { nanos.min(i64::MAX as i128 * NANOS) } else { nanos })
 }
 
-fn spell(nanos: u128, suffix: Suffix) -> String {
+fn spell(nanos: i128, suffix: Suffix) -> String {
     if nanos == 0 {
         return "0".into();
     }
-    let reduce = |mut size: u128, base: u128, most: usize| {
+    let reduce = |mut size: i128, base: i128, most: usize| {
         let mut steps = 0;
-        while size.is_multiple_of(base) && steps < most {
+        while size % base == 0 && steps < most {
             (size, steps) = (size / base, steps + 1);
         }
         (size, steps)
     };
-    if matches!(suffix, Suffix::Binary(_)) && nanos.is_multiple_of(NANOS) && nanos / NANOS >= 1024 {
+    if matches!(suffix, Suffix::Binary(_)) && nanos % NANOS == 0 && nanos / NANOS >= 1024 {
         let (size, steps) = reduce(nanos / NANOS, 1024, BINARY.len() - 1);
         return format!("{size}{}", BINARY[steps]);
     }
@@ -112,5 +159,7 @@ mod tests {
         for text in ["", "1GB", "1.2.3", "lots", "1 Gi", "1K"] {
             assert_eq!(canonical(text, Precision::Nano), None, "{text}");
         }
+        assert_eq!(amount(&"-1.5Ki".into()), Some(-1536 * NANOS));
+        assert_eq!(suggestion("512 MB").as_deref(), Some("512Mi"));
     }
 }

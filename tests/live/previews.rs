@@ -5,10 +5,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::server::Server;
+use crate::support::verdict::Verdict;
 use crate::support::{self, TRAIL_CRD, comparable, differences};
-
-/// What the server refuses through validation that a preview says it does not run.
-const HAND_WRITTEN: [&str; 4] = ["Forbidden", "immutable", "Invalid value", "Required value"];
 
 #[derive(Debug, Deserialize)]
 pub struct Step {
@@ -79,17 +77,14 @@ impl<'s> Trial<'s> {
         };
         let mut faults = Vec::new();
         if ours["outcome"] != outcome {
-            let is_builtin = !self.object.starts_with("Trail");
-            if ours["outcome"] == "applied"
-                && is_builtin
-                && HAND_WRITTEN.iter().any(|it| theirs.err.contains(it))
-            {
-                return;
-            }
             faults.push(format!(
                 "{outcome} ({}), not {} {}",
                 theirs.err, ours["outcome"], ours["errors"]
             ));
+        }
+        let server = Verdict { blames: blamed_fields(&theirs.err), ..Verdict::default() };
+        if outcome == "invalid" && !Verdict::of_preview(&ours).blames_like(&server, &[]) {
+            faults.push(format!("{} names no field of {}", ours["errors"], theirs.err));
         }
         if outcome == "applied" {
             let stored = match is_dry {
@@ -116,6 +111,13 @@ impl<'s> Trial<'s> {
     }
 }
 
+/// kubectl prints one cause after `is invalid: `, or several on lines that start with `* `.
+fn blamed_fields(refusal: &str) -> Vec<String> {
+    let causes = refusal.split_once("is invalid: ").map_or("", |(_, causes)| causes);
+    let fields = causes.trim_start_matches('[').split("\n* ").filter_map(|it| it.split_once(": "));
+    fields.map(|(field, _)| field.to_owned()).filter(|it| it != "patch").collect()
+}
+
 fn documents(file: &str) -> Vec<Value> {
     let text = std::fs::read_to_string(support::in_project(file)).unwrap();
     serde_yaml::Deserializer::from_str(&text).map(|it| Value::deserialize(it).unwrap()).collect()
@@ -137,7 +139,7 @@ fn every_sample_goes_as_previewed() {
 }
 
 /// Lays one value over another, lists by position.
-pub fn overlay(base: &mut Value, top: &Value) {
+fn overlay(base: &mut Value, top: &Value) {
     match (base, top) {
         (Value::Object(base), Value::Object(top)) => {
             top.iter()
@@ -188,15 +190,13 @@ fn random_step(
 /// `FIELDGUIDE_SEED` tries other edits.
 #[test]
 #[ignore = "needs kube-apiserver"]
-fn seeded_edits_of_every_measured_kind_go_as_previewed() {
+fn seeded_edits_in_every_mode_go_as_previewed() {
     const OBJECTS: usize = 2;
     const STEPS: usize = 5;
     let server = Server::start("");
     server.install(TRAIL_CRD);
     let material = documents("tests/data/edits.yaml").remove(0);
     let kinds = material["kinds"].as_array().unwrap();
-    let table = std::fs::read_to_string(support::in_project("assets/server/fields.tsv")).unwrap();
-    assert_eq!(kinds.len() - 1, table.matches("\t\t{}").count(), "a measured kind has no edits");
 
     let seed = std::env::var("FIELDGUIDE_SEED").map_or(1, |seed| seed.parse().unwrap());
     let (mut random, mut faults) = (SmallRng::seed_from_u64(seed), Vec::new());

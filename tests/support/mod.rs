@@ -5,6 +5,7 @@ pub mod mock;
 pub mod pty;
 pub mod secrets;
 pub mod user;
+pub mod verdict;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -97,7 +97,7 @@ fn escape_sequences_are_shown_and_copied_as_text() {
     let manifest = file(&object, &format!("{hostile}.json"));
     for (arguments, keys, text) in [
         (format!("--schema {} A", schema.path().display()), "lj /title", "1 hit"),
-        (format!("'{}'", manifest.path().display()), "", "1 problem"),
+        (format!("'{}'", manifest.path().display()), "", "3 problems"),
         (format!("preview -i --as update '{}'", manifest.path().display()), "\t\t\t", "[Change]"),
     ] {
         let mut pty = Pty::fieldguide(&arguments, LARGE, &[]);

@@ -7,11 +7,44 @@ use crate::value::{self, MAX_COPIED_BYTES, MAX_DEPTH, Object, Value, entries};
 
 pub fn merge_patch(live: &Value, patch: &Value) -> Value {
     let mut patched = live.clone();
-    json_patch::merge(&mut patched, patch);
+    merge(&mut patched, patch);
     patched
 }
 
-pub fn json_patch(live: &Value, patch: &Value) -> Result<Value, Error> {
+/// The server goes further than the RFC: it also drops the nulls of maps inside a new list.
+fn merge(target: &mut Value, patch: &Value) {
+    match (&mut *target, patch) {
+        (Value::Object(map), Value::Object(patch)) => {
+            for (key, value) in patch {
+                match value {
+                    Value::Null => drop(map.shift_remove(key)),
+                    _ => merge(map.entry(key).or_insert(Value::Null), value),
+                }
+            }
+        }
+        (Value::Object(_), _) => *target = patch.clone(),
+        _ => {
+            *target = patch.clone();
+            prune_nulls(target);
+        }
+    }
+}
+
+/// Drops the nulls of maps, at any depth. A list keeps its own.
+pub fn prune_nulls(value: &mut Value) {
+    match value {
+        Value::Object(map) => map.retain(|_, child| {
+            prune_nulls(child);
+            !child.is_null()
+        }),
+        Value::Array(items) => items.iter_mut().for_each(prune_nulls),
+        _ => {}
+    }
+}
+
+/// `is_escaped` says that the patch's text spells all but ASCII with escapes. The server's `test`
+/// compares text as it is spelled.
+pub fn json_patch(live: &Value, patch: &Value, is_escaped: bool) -> Result<Value, Error> {
     let Value::Array(operations) = patch else {
         return Err(Error::new(&[], Cause::PatchIsNoList));
     };
@@ -22,7 +55,10 @@ pub fn json_patch(live: &Value, patch: &Value) -> Result<Value, Error> {
             let summary = format!("{op} {path}");
             Error::new(&[], Cause::Operation { number: index + 1, summary, failure })
         };
-        let operation = serde_json::from_value(written.clone());
+        if is_escaped && written["op"] == "test" && !written["value"].to_string().is_ascii() {
+            return Err(Error::new(&[], Cause::EscapedTest { number: index + 1 }));
+        }
+        let operation = serde_json::from_value(standard(written, &patched));
         let is_key = |path: &json_patch::jsonptr::Pointer| {
             let parent = path.parent().and_then(|it| patched.pointer(it.as_str()));
             parent.is_some_and(Value::is_object)
@@ -47,6 +83,38 @@ pub fn json_patch(live: &Value, patch: &Value) -> Result<Value, Error> {
             .map_err(|error| failed(error.kind.to_string()))?;
     }
     Ok(patched)
+}
+
+/// An operation as the RFC would have it. The server also takes a negative index, which counts from
+/// the end, zeros before an index, and no `value` for null.
+fn standard(operation: &Value, object: &Value) -> Value {
+    let mut operation = operation.clone();
+    let inserts = ["add", "copy", "move"].contains(&value::text(&operation["op"]));
+    let Value::Object(map) = &mut operation else { return operation };
+    map.entry("value").or_insert(Value::Null);
+    for (key, inserts) in [("path", inserts), ("from", false)] {
+        if let Some(Value::String(pointer)) = map.get_mut(key) {
+            *pointer = with_plain_indices(pointer, object, inserts);
+        }
+    }
+    operation
+}
+
+fn with_plain_indices(pointer: &str, object: &Value, inserts: bool) -> String {
+    let mut tokens = pointer.split('/').peekable();
+    let mut plain = tokens.next().unwrap_or_default().to_owned();
+    while let Some(token) = tokens.next() {
+        let index = match (object.pointer(&plain), token.parse::<i64>()) {
+            (Some(Value::Array(items)), Ok(index @ ..0)) => {
+                let places = items.len() + usize::from(inserts && tokens.peek().is_none());
+                places.checked_sub(index.unsigned_abs() as usize).map(|it| it.to_string())
+            }
+            (Some(Value::Array(_)), Ok(index)) => Some(index.to_string()),
+            _ => None,
+        };
+        plain = format!("{plain}/{}", index.as_deref().unwrap_or(token));
+    }
+    plain
 }
 
 /// A few operations can double an object, or its depth, again and again.

@@ -5,7 +5,7 @@ mod order;
 mod strategic;
 mod three_way;
 
-pub use json::{json_patch, merge_patch, three_way_merge_patch};
+pub use json::{json_patch, merge_patch, prune_nulls, three_way_merge_patch};
 pub use strategic::strategic_patch;
 pub use three_way::three_way_strategic_patch;
 

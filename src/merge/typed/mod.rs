@@ -13,7 +13,7 @@ pub use remove::remove;
 pub use validate::{Duplicates, validate};
 
 use super::NoIdentity;
-use crate::fieldpath::{Ordered, Step};
+use crate::fieldpath::{Ordered, Path, Step};
 use crate::schema::{ListRule, Node};
 use crate::value::{self, Value};
 
@@ -70,6 +70,25 @@ pub fn identified<'v>(list: Node, value: &'v Value) -> Vec<(Step, &'v Value)> {
     let step = |index, item| identity(list, item).unwrap_or(Step::Index(index));
     let items = value::items(value).iter().enumerate();
     items.map(|(index, item)| (step(index, item), item)).collect()
+}
+
+/// A path that names items by index, with those of sets and keyed lists named by their identity.
+pub fn keyed_path(root: Node, object: &Value, indexed: &[Step]) -> Path {
+    let (mut node, mut value, mut path) = (root, object, indexed.to_vec());
+    for step in &mut path {
+        let inner = match *step {
+            Step::Index(index) => &value[index],
+            _ => &value[step.name().unwrap_or_default()],
+        };
+        if form(node, value) == Form::List
+            && let Ok(identity) = identity(node, inner)
+        {
+            *step = identity;
+        }
+        let Some(inner_node) = below(node, step) else { break };
+        (node, value) = (inner_node, inner);
+    }
+    path
 }
 
 /// The node one step below `node`.

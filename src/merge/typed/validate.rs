@@ -16,6 +16,7 @@ pub enum Duplicates {
     Refused,
 }
 
+/// The errors' paths name list items by index.
 pub fn validate(node: Node, value: &Value, duplicates: Duplicates) -> Vec<Error> {
     let errors = Vec::new();
     let mut walk = Walk { duplicates, errors };
@@ -53,23 +54,31 @@ impl Walk {
         let is_atomic = form(list, value) == Form::Leaf;
         let mut seen = HashSet::default();
         for (index, item) in value::items(value).iter().enumerate() {
-            let mut step = Step::Index(index);
-            if !is_atomic {
-                match identity(list, item) {
-                    Ok(identity) => step = identity,
-                    Err(cause) => {
-                        let cause = Cause::NoIdentity(cause);
-                        within(path, step, |path| self.errors.push(Error::new(path, cause)));
-                        continue;
+            within(path, Step::Index(index), |path| {
+                match (!is_atomic).then(|| identity(list, item)) {
+                    Some(Ok(key))
+                        if self.duplicates == Duplicates::Refused && !seen.insert(key.clone()) =>
+                    {
+                        self.errors.push(Error::new(path, Cause::DuplicateItem(key)));
                     }
+                    // The item's own type finds any other that is of the wrong shape.
+                    Some(Err(cause)) if item.is_null() || fits(item_node, item) => {
+                        self.errors.push(Error::new(path, Cause::NoIdentity(cause)));
+                    }
+                    _ => {}
                 }
-                if self.duplicates == Duplicates::Refused && !seen.insert(step.clone()) {
-                    let cause = Cause::DuplicateItem(step.clone());
-                    self.errors.push(Error::new(path, cause));
-                }
-            }
-            within(path, step, |path| self.value(item_node, item, path));
+                self.value(item_node, item, path);
+            });
         }
+    }
+}
+
+/// Whether the value is of the right sort, whatever it holds.
+fn fits(node: Node, value: &Value) -> bool {
+    match value {
+        Value::Object(_) => node.map().is_some(),
+        Value::Array(_) => node.item().is_some(),
+        _ => accepts(node, value),
     }
 }
 

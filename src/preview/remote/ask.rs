@@ -7,14 +7,11 @@ use serde_json::json;
 
 use super::differences::{Difference, differences};
 use super::stored::{self, Stored};
-use crate::merge::managed::last_applied;
-use crate::merge::patch;
 use crate::preview::pairing::Pair;
-use crate::preview::request::Request;
+use crate::preview::request::{ClientSide, Request};
 use crate::preview::{Mode, Outcome, Preview, Subresource};
 use crate::schema::{Schema, history};
 use crate::source::cluster::{Address, Cluster, ClusterError, DryRun, Reply, Verb};
-use crate::validation::Problem;
 use crate::value::{self, Value};
 
 /// A change, and what fieldguide expects of it.
@@ -95,9 +92,8 @@ impl Question {
             }
         }
         let differences = preview.object.as_ref().zip(object.as_ref()).map(|(ours, theirs)| {
-            let scale = |object: &Value| {
-                json!({"spec": {"replicas": object["spec"].get("replicas").unwrap_or(&json!(0))}})
-            };
+            let request = Request::new(schema, pair, &preview.options, jiff::Timestamp::now());
+            let scale = |object: &Value| json!({"spec": {"replicas": request.replicas(object)}});
             match preview.options.subresource {
                 Some(Subresource::Scale) => {
                     differences(schema, &pair.target, &scale(ours), &scale(theirs))
@@ -144,16 +140,11 @@ impl Question {
                 value::map_at(&mut body, "metadata").entry("resourceVersion").or_insert(version);
                 (Verb::Replace, body)
             }
-            (Mode::ClientSide, None) => (Verb::Create, last_applied::annotated(&body)),
-            (Mode::ClientSide, Some(live)) => {
-                let last = last_applied::read(live).transpose().map_err(|it| unsendable(&it))?;
-                let (last, new) = (last.unwrap_or_default(), last_applied::annotated(&body));
-                if request.endpoint.is_custom() {
-                    (Verb::MergePatch, patch::three_way_merge_patch(&last, &new, live))
-                } else {
-                    let root = request.endpoint.root;
-                    let patch = patch::three_way_strategic_patch(root, &last, &new, live);
-                    (Verb::StrategicPatch, patch.map_err(|it| unsendable(&Problem::from(it)))?)
+            (Mode::ClientSide, live) => {
+                match request.client_side_request(&body, live).map_err(|it| unsendable(&it))? {
+                    ClientSide::Create(object) => (Verb::Create, object),
+                    ClientSide::MergePatch(patch) => (Verb::MergePatch, patch),
+                    ClientSide::StrategicPatch(patch) => (Verb::StrategicPatch, patch),
                 }
             }
         };

@@ -3,21 +3,38 @@
 use super::{Record, Request};
 use crate::fieldpath;
 use crate::preview::{Mode, Subresource};
-use crate::schema::{measured, minor_number};
+use crate::schema::measured;
+use crate::server::Stored;
 use crate::validation::{Problem, Reason};
 use crate::value::Value;
+
+const MAX_MANAGER_BYTES: usize = 128;
+
+fn is_printable(c: char) -> bool {
+    let is_invisible =
+        matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{feff}');
+    c == ' ' || !(c.is_control() || c.is_whitespace() || is_invisible)
+}
 
 impl Request<'_> {
     pub(super) fn check_endpoint(&self) -> Result<(), Problem> {
         let (target, mode) = (&self.pair.target, self.options.mode);
-        let spec = self.endpoint.root.field("spec");
-        let scales = spec.is_some_and(|spec| spec.field("replicas").is_some());
+        let manager = &self.writer.manager.name;
         Err(Problem::bad_request(match self.options.subresource {
             Some(Subresource::Status) if !self.endpoint.has_status() => {
                 format!("{} has no status subresource", target.kind)
             }
-            Some(Subresource::Scale) if !scales => {
-                format!("{} has no spec.replicas to scale", target.kind)
+            Some(Subresource::Scale) if self.endpoint.replicas_path().is_none() => {
+                format!(
+                    "{} has no scale subresource that {} knows of",
+                    target.kind,
+                    self.schema.name()
+                )
+            }
+            _ if manager.len() > MAX_MANAGER_BYTES || !manager.chars().all(is_printable) => {
+                format!(
+                    "a field manager's name is at most {MAX_MANAGER_BYTES} bytes of printable text"
+                )
             }
             Some(_) if mode == Mode::ClientSide => {
                 "client-side apply cannot write a subresource".into()
@@ -53,12 +70,15 @@ impl Request<'_> {
             return refuse(&["metadata"], "expected a map");
         }
         let Some(live) = &record.live else {
-            let generates =
-                self.options.mode == Mode::Update && metadata["generateName"].is_string();
-            return match metadata["name"].is_string() || generates {
-                true => Ok(()),
-                false => refuse(&["metadata", "name"], "required, but missing"),
-            };
+            let is_named = metadata["name"].as_str().is_some_and(|name| !name.is_empty());
+            // With neither, validation names what is missing.
+            if is_named || metadata["generateName"].is_null() || self.options.mode == Mode::Update {
+                return Ok(());
+            }
+            let rule = "required by an apply, which cannot use generateName";
+            let problem =
+                Problem::new(&fieldpath::fields(&["metadata", "name"]), Reason::Required, rule);
+            return Err(problem.mend("use kubectl create (--as update), or give it a name"));
         };
         if let Some(key) = ["apiVersion", "kind"].into_iter().find(|key| object[key] != live[key]) {
             return refuse(&[key], "this cannot be changed");
@@ -77,16 +97,20 @@ impl Request<'_> {
         }
     }
 
-    /// Says in one line what the server may still do or refuse.
-    pub(super) fn note_limits(&self, unknowable: Option<&str>, record: &mut Record) {
+    /// Says what the server may still add or refuse.
+    pub(super) fn note_limits(&self, stored: Stored, record: &mut Record) {
         let Some(kind) = self.endpoint.kind else { return };
-        let defaults = format!("the defaults of {}", kind.name);
-        let mut limits = Vec::from_iter(unknowable);
-        limits.extend((!self.endpoint.knows_defaults()).then_some(defaults.as_str()));
-        limits.push("admission");
-        let checks = if kind.custom { "CEL rules" } else { "hand-written validation" };
-        let mut note = format!("Not previewed: {} and {checks}.", limits.join(", "));
-        if !kind.custom && self.schema.release != minor_number(measured::RELEASE) {
+        let mut added = Vec::from_iter(stored.unknowable.map(String::from));
+        if !self.endpoint.knows_defaults() {
+            added.push(format!("the defaults of {}", kind.name));
+        }
+        let mut unchecked = stored.findings.unchecked;
+        unchecked.push("the cluster's webhooks and policies".into());
+        let mut note = format!("Not checked: {}.", unchecked.join("; "));
+        if !added.is_empty() {
+            note += &format!(" Not previewed: {}.", added.join("; "));
+        }
+        if !kind.custom && self.schema.release != Some(measured::MINOR) {
             note += &format!(" Defaults are those of {}.", measured::RELEASE);
         }
         record.notes.push(note);

@@ -1,9 +1,12 @@
 //! One request's way through the server, in each mode.
 
 mod checks;
+mod client_side;
 mod update;
 
 use serde_json::json;
+
+pub use client_side::ClientSide;
 
 use super::pairing::{Pair, Target};
 use super::{Mode, Options, Subresource};
@@ -11,7 +14,7 @@ use crate::fieldpath;
 use crate::merge::managed::{Conflict, Manager, Managers, Operation, Writer};
 use crate::merge::typed::{self, Duplicates};
 use crate::schema::{Node, Schema};
-use crate::server::Endpoint;
+use crate::server::{Endpoint, Server};
 use crate::validation::{Problem, Reason};
 use crate::value::{self, Value};
 
@@ -68,10 +71,9 @@ impl<'s> Request<'s> {
     ) -> Self {
         let root = pair.target.root;
         let endpoint = Endpoint {
-            root: schema.node(root),
-            kind: schema.stored_kind(root),
             unchecked: options.unchecked,
             subresource: options.subresource,
+            ..Server::new(schema).endpoint(root)
         };
         let manager = Manager {
             name: options.manager_name(pair.live.is_none()).into(),
@@ -98,11 +100,26 @@ impl<'s> Request<'s> {
         }
     }
 
+    /// The problems of `object`, with its list items named as managedFields names them.
+    fn keyed(&self, object: &Value, problems: Vec<impl Into<Problem>>) -> Vec<Problem> {
+        let mut problems: Vec<Problem> = problems.into_iter().map(Into::into).collect();
+        for problem in &mut problems {
+            problem.path = typed::keyed_path(self.endpoint.root, object, &problem.path);
+        }
+        problems
+    }
+
+    fn refuse(&self, object: &Value, problems: Vec<impl Into<Problem>>) -> Result<(), Refusal> {
+        Problem::refuse(self.keyed(object, problems))
+    }
+
     fn structured(&self, record: &mut Record) -> Result<(), Refusal> {
         let (root, change) = (self.endpoint.root, &self.pair.change);
         let live = self.pair.live.clone().unwrap_or_default();
-        Problem::refuse(in_live(typed::validate(root, &live, Duplicates::Allowed)))?;
-        Problem::refuse(typed::validate(root, change, Duplicates::Refused))?;
+        Problem::refuse(in_live(
+            self.keyed(&live, typed::validate(root, &live, Duplicates::Allowed)),
+        ))?;
+        self.refuse(change, typed::validate(root, change, Duplicates::Refused))?;
         record.result = Some(typed::merge(root, &live, change));
         record.merged.clone_from(&record.result);
         record.stated = Some(change.clone());
@@ -129,9 +146,12 @@ impl<'s> Request<'s> {
                 self.update(body, record)?
             }
         };
-        let stored = self.endpoint.store(&mut object, live.as_ref());
+        let mut stored = self.endpoint.store(&mut object, live.as_ref());
+        record.warnings.extend(self.keyed(&object, std::mem::take(&mut stored.findings.warnings)));
+        let verdict = self.refuse(&object, std::mem::take(&mut stored.findings.problems));
         record.result = Some(object);
-        self.note_limits(stored?, record);
+        verdict?;
+        self.note_limits(stored, record);
         Ok(())
     }
 
@@ -157,7 +177,7 @@ impl<'s> Request<'s> {
             live["apiVersion"] = ours.as_str().into();
         }
         let decoded = self.endpoint.decode(&mut live);
-        Problem::refuse(in_live(decoded.problems))?;
+        Problem::refuse(in_live(self.keyed(&live, decoded.problems)))?;
         if !decoded.unknown.is_empty() {
             let paths: Vec<_> =
                 decoded.unknown.iter().map(|it| fieldpath::show(&it.path)).collect();
@@ -209,9 +229,8 @@ impl<'s> Request<'s> {
         if change.is_array() && mode != Mode::Json {
             return Err(Problem::bad_request("a list is a JSON patch; preview it with --as json"));
         }
-        if self.options.subresource == Some(Subresource::Scale) && change.is_object() {
-            change =
-                json!({"spec": {"replicas": change["spec"].get("replicas").unwrap_or(&json!(0))}});
+        if self.options.subresource == Some(Subresource::Scale) && !mode.is_patch() {
+            change = json!({"spec": {"replicas": self.replicas(&change)}});
         }
         if !mode.is_patch() {
             self.address(&mut change);
@@ -219,20 +238,38 @@ impl<'s> Request<'s> {
         Ok(change)
     }
 
+    /// The count in a Scale, or in a whole object.
+    pub fn replicas(&self, object: &Value) -> Value {
+        let path = self.endpoint.replicas_path().unwrap_or_default();
+        let own = path.iter().try_fold(object, |at, name| at.get(name)).filter(|it| it.is_number());
+        own.or(object["spec"].get("replicas")).cloned().unwrap_or(0.into())
+    }
+
+    /// The part of the object that a Scale sets.
+    fn scaled(&self, scale: &Value) -> Value {
+        let path = self.endpoint.replicas_path().unwrap_or_default();
+        let count = scale["spec"].get("replicas").cloned().unwrap_or(0.into());
+        path.iter().rev().fold(count, |inner, name| json!({*name: inner}))
+    }
+
     /// `stored` is what the server holds, which a migration's first apply changes.
     fn apply(
         &self,
-        config: Value,
+        mut config: Value,
         stored: &mut Option<Value>,
         record: &mut Record,
     ) -> Result<Value, Refusal> {
+        if self.options.subresource == Some(Subresource::Scale) {
+            config = self.scaled(&config);
+            self.address(&mut config);
+        }
         if !config["metadata"]["managedFields"].is_null() {
             let cause = "an apply may not carry managedFields; remove them from the file";
             return Err(
                 Problem::new(&fieldpath::fields(&MANAGED_FIELDS), Reason::Invalid, cause).into()
             );
         }
-        Problem::refuse(typed::validate(self.endpoint.root, &config, Duplicates::Refused))?;
+        self.refuse(&config, typed::validate(self.endpoint.root, &config, Duplicates::Refused))?;
         let empty = self.endpoint.empty();
         if let Some(live) = &record.live {
             record.owners_before.adopt(&self.writer, &empty, live);
@@ -246,8 +283,10 @@ impl<'s> Request<'s> {
             && goes_through
             && !applied.managers.client_side_appliers().is_empty()
         {
-            Problem::refuse(self.endpoint.finish_apply(&mut applied.object))?;
-            self.endpoint.store(&mut applied.object, stored.as_ref())?;
+            self.finish_apply(&mut applied.object)?;
+            let problems =
+                self.endpoint.store(&mut applied.object, stored.as_ref()).findings.problems;
+            self.refuse(&applied.object, problems)?;
             *stored = Some(applied.object.clone());
             applied.managers.migrate(&self.writer);
             applied = applied.managers.apply(&self.writer, &applied.object, &config);
@@ -255,9 +294,14 @@ impl<'s> Request<'s> {
         record.owners_after = applied.managers;
         record.merged = Some(applied.object.clone());
         record.stated = Some(config);
-        Problem::refuse(self.endpoint.finish_apply(&mut applied.object))?;
+        self.finish_apply(&mut applied.object)?;
         self.check_identity(&applied.object, record)?;
         Ok(applied.object)
+    }
+
+    fn finish_apply(&self, object: &mut Value) -> Result<(), Refusal> {
+        let problems = self.endpoint.finish_apply(object);
+        self.refuse(object, problems)
     }
 }
 

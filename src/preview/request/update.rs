@@ -3,11 +3,10 @@
 use serde_json::json;
 
 use super::{MANAGED_FIELDS, Record, Refusal, Request};
-use crate::merge::managed::{Managers, last_applied};
+use crate::merge::managed::Managers;
 use crate::merge::patch;
-use crate::merge::typed::{self, Duplicates};
 use crate::preview::{FieldValidation, Mode, Subresource};
-use crate::validation::{Problem, Reason};
+use crate::validation::Problem;
 use crate::value::{self, Value};
 
 impl Request<'_> {
@@ -16,58 +15,30 @@ impl Request<'_> {
         let root = self.endpoint.root;
         let mut live = record.live.clone();
         live.iter_mut().for_each(|live| record.owners_before.store(live));
+        let scales = self.options.subresource == Some(Subresource::Scale);
+        // A patch of the scale subresource sees only a Scale.
+        let scale = live
+            .as_ref()
+            .filter(|_| scales)
+            .map(|it| json!({"metadata": it["metadata"], "spec": {"replicas": self.replicas(it)}}));
         let mut stated = change.clone();
-        let mut body = match (self.options.mode, &live) {
-            (Mode::ClientSide, _) => self.client_side(&change, live.as_ref(), record)?,
+        let mut body = match (self.options.mode, scale.as_ref().or(live.as_ref())) {
+            (Mode::ClientSide, live) => self.client_side(&change, live, record)?,
             (Mode::Strategic, Some(live)) => patch::strategic_patch(root, live, &change)?,
             (Mode::Merge, Some(live)) => patch::merge_patch(live, &change),
             (Mode::Json, Some(live)) => {
-                stated = patch::json_patch(live, &change)?;
+                stated = patch::json_patch(live, &change, self.pair.is_escaped)?;
                 stated.clone()
             }
             _ => change,
         };
-        if let (Some(Subresource::Scale), Some(live)) = (self.options.subresource, live) {
-            let scaled = json!({"spec": {"replicas": body["spec"]["replicas"]}});
-            body = patch::merge_patch(&live, &scaled);
+        if let Some(live) = live.filter(|_| scales) {
+            stated = self.scaled(&body);
+            body = patch::merge_patch(&live, &stated);
         }
         value::take(&mut stated, &MANAGED_FIELDS);
         record.stated = Some(stated);
         Ok(body)
-    }
-
-    fn client_side(
-        &self,
-        file: &Value,
-        live: Option<&Value>,
-        record: &mut Record,
-    ) -> Result<Value, Problem> {
-        let root = self.endpoint.root;
-        let misshapen =
-            typed::validate(root, &json!({"metadata": file["metadata"]}), Duplicates::Allowed);
-        if let Some(problem) = misshapen.into_iter().find(|it| it.is_wrong_type()) {
-            return Err(problem.into());
-        }
-        let new = last_applied::annotated(file);
-        let Some(live) = live else { return Ok(new) };
-        let unreadable = |_| {
-            Problem::new(&last_applied::path(), Reason::Invalid, "the live annotation is not JSON")
-        };
-        record.last_applied = last_applied::read(live).transpose().map_err(unreadable)?;
-        if record.last_applied.is_none() {
-            let note =
-                "The live object has no last-applied annotation, so this apply deletes nothing.";
-            record.notes.push(note.into());
-        }
-        let last = record.last_applied.as_ref().unwrap_or(&Value::Null);
-        if self.endpoint.is_custom() {
-            return Ok(patch::merge_patch(live, &patch::three_way_merge_patch(last, &new, live)));
-        }
-        Ok(patch::strategic_patch(
-            root,
-            live,
-            &patch::three_way_strategic_patch(root, last, &new, live)?,
-        )?)
     }
 
     pub(super) fn update(&self, mut object: Value, record: &mut Record) -> Result<Value, Refusal> {
@@ -80,25 +51,30 @@ impl Request<'_> {
         record.merged = Some(object.clone());
         self.address(&mut object);
         let mut decoded = self.endpoint.decode(&mut object);
-        if self.options.field_validation() == FieldValidation::Strict
-            || self.endpoint.kind.is_none()
-        {
-            decoded.problems.append(&mut decoded.unknown);
+        let always_changed = decoded.always_changed(root, &object);
+        match self.options.field_validation() {
+            _ if self.endpoint.kind.is_none() => decoded.problems.append(&mut decoded.unknown),
+            FieldValidation::Strict => decoded.problems.append(&mut decoded.unknown),
+            FieldValidation::Warn => record.warnings.extend(self.keyed(&object, decoded.unknown)),
+            FieldValidation::Ignore => {}
         }
-        let disturbed = decoded.disturbed(root, &object);
-        Problem::refuse(decoded.problems)?;
+        self.refuse(&object, decoded.problems)?;
         self.check_identity(&object, record)?;
 
         let mut managers = match sent.as_ref().map(|it| (it, Managers::decode(root, it))) {
             Some((sent, _)) if *sent == json!([{}]) => Managers::default(),
+            // A custom resource's empty list is lost on its way, as if none was sent.
+            Some((sent, _)) if *sent == json!([]) && !self.endpoint.is_custom() => {
+                Managers::default()
+            }
             Some((_, Ok(sent))) if !sent.entries().is_empty() => sent,
             _ => record.owners_before.clone(),
         };
         match &record.live {
-            None => managers.update(&self.writer, &self.endpoint.empty(), &object, &disturbed),
+            None => managers.update(&self.writer, &self.endpoint.empty(), &object, &always_changed),
             // An existing object that nobody manages stays that way until its first apply.
             Some(_) if managers.entries().is_empty() => {}
-            Some(live) => managers.update(&self.writer, live, &object, &disturbed),
+            Some(live) => managers.update(&self.writer, live, &object, &always_changed),
         }
         record.owners_after = managers;
         Ok(object)

@@ -11,12 +11,15 @@ pub enum Filter {
     Required,
     Deprecated,
     Differs,
+    Immutable,
     Type(String),
     Since(String),
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("`{0}` is no filter; `is:` takes atomic, set, map, required, deprecated or differs")]
+#[error(
+    "`{0}` is no filter; `is:` takes atomic, set, map, required, immutable, deprecated or differs"
+)]
 pub struct UnknownFilter(String);
 
 /// The filters of a query, and the rest of its text.
@@ -30,6 +33,7 @@ pub fn split(query: &str) -> Result<(Vec<Filter>, String), UnknownFilter> {
             Some(("is", "map")) => Filter::Map,
             Some(("is", "required")) => Filter::Required,
             Some(("is", "deprecated")) => Filter::Deprecated,
+            Some(("is", "immutable")) => Filter::Immutable,
             Some(("is", "differs")) => Filter::Differs,
             Some(("is", name)) if !name.is_empty() => return Err(UnknownFilter(word.into())),
             Some(("type", name)) if !name.is_empty() => Filter::Type(name.into()),
@@ -48,7 +52,7 @@ pub fn split(query: &str) -> Result<(Vec<Filter>, String), UnknownFilter> {
 impl Filter {
     /// Whether it can admit a field in one place and not in another.
     pub fn depends_on_path(&self) -> bool {
-        matches!(self, Self::Differs | Self::Since(_))
+        matches!(self, Self::Differs | Self::Immutable | Self::Since(_))
     }
 
     /// `facts` is the field as seen from its own type.
@@ -57,6 +61,7 @@ impl Filter {
             Self::Differs => {
                 facts.list().is_some_and(|it| it.differ() || it.apply != ListRule::Atomic)
             }
+            Self::Immutable => true,
             _ => self.admits(facts),
         }
     }
@@ -72,6 +77,7 @@ impl Filter {
             Self::Map => matches!(rule(), Some(ListRule::Keyed(_))),
             Self::Required => facts.is_required(),
             Self::Differs => facts.list().is_some_and(|rules| rules.differ()),
+            Self::Immutable => facts.is_immutable(),
             Self::Deprecated => facts.is_deprecated(),
             Self::Type(name) => {
                 let is_called = |layer: Node| {

@@ -143,6 +143,7 @@ impl Page {
                 self.row("DEFAULT", &format!("each: {}", write::inline(default)), theme::GOOD);
             }
         }
+        self.checks(facts);
         let map = facts.node.element().map();
         for union in map.iter().flat_map(|map| &map.unions) {
             let chooser = union.discriminator.as_ref().map(|it| format!(", as {it} says"));
@@ -170,6 +171,21 @@ impl Page {
                 "Its feature gate is off by default in {}, so the server discards it.",
                 measured::RELEASE
             ));
+        }
+    }
+
+    fn checks(&mut self, facts: &Facts) {
+        let checks = facts.checks();
+        if checks.is_immutable {
+            let way_out = checks.way_out.map(|it| format!(" Instead, {it}.")).unwrap_or_default();
+            self.row(
+                "FIXED",
+                &format!("Immutable: it cannot change after creation.{way_out}"),
+                theme::PLAIN,
+            );
+        }
+        for (index, sentence) in checks.sentences.iter().enumerate() {
+            self.row(if index == 0 { "CHECKS" } else { "" }, sentence, theme::PLAIN);
         }
     }
 

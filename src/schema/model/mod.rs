@@ -229,9 +229,20 @@ pub struct Resource {
     pub aliases: Vec<String>,
     pub namespaced: Option<bool>,
     pub has_status: bool,
+    pub scale: Scale,
     pub served: bool,
     /// The warning that a deprecated version gives. It may be empty.
     pub deprecation: Option<String>,
+}
+
+/// What is known of a resource's scale subresource.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub enum Scale {
+    #[default]
+    Unstated,
+    Absent,
+    /// A CRD's `specReplicasPath`, as `.spec.instances`.
+    At(String),
 }
 
 impl Kind {

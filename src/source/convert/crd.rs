@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::json_schema::Context;
 use super::rules::PRESERVE_UNKNOWN;
 use super::{Builder, Flaw, items, strings, text};
-use crate::schema::model::{Kind, Resource};
+use crate::schema::model::{Kind, Resource, Scale};
 
 pub fn recognises(document: &Value) -> bool {
     document["kind"] == "CustomResourceDefinition"
@@ -55,6 +55,8 @@ pub fn add(builder: &mut Builder, crd: &Value) -> Result<(), Flaw> {
             aliases: aliases.clone(),
             namespaced: Some(spec["scope"] != "Cluster"),
             has_status: subresources["status"].is_object(),
+            scale: text(&subresources["scale"]["specReplicasPath"])
+                .map_or(Scale::Absent, Scale::At),
             served: entry["served"] != false,
             deprecation: (entry["deprecated"] == true)
                 .then(|| text(&entry["deprecationWarning"]).unwrap_or_default()),

@@ -107,6 +107,7 @@ fn resources(document: &Value) -> HashMap<(String, String), Resource> {
             has_status: listed["status"] == true,
             served: true,
             deprecation: deprecation(listed),
+            ..Resource::default()
         };
         let key = text(&listed["apiVersion"]).zip(text(&listed["kind"]));
         found.extend(key.zip(Some(resource)));

@@ -73,7 +73,10 @@ impl ManifestView {
             text::span(format!("; no schema for {}", unchecked.join(", ")), theme::CHANGED)
         }));
         title.extend(
-            report.met_cel.then(|| text::span("; CEL rules are shown, not run", theme::FAINT)),
+            report
+                .unchecked
+                .contains("CEL rules")
+                .then(|| text::span("; CEL rules are shown, not run", theme::FAINT)),
         );
         title
     }
