@@ -93,6 +93,11 @@ WEBHOOK: Json = MATCHING | {
     "sideEffects": POINTER,
     "timeoutSeconds": {"defaults": [{"value": 10}], "keepsZero": True},
 }
+# The probes do not go into the values of maps.
+MAP_VALUES: dict[str, Json] = {
+    "DeviceAttribute": dict.fromkeys(["bool", "int", "string", "version"], POINTER),
+    "DeviceCapacity": {"requestPolicy": {"dropped": True}, "value": {"written": "0"}},
+}
 ADMISSION: dict[str, Json] = {
     "AuditAnnotation": {"key": TEXT, "valueExpression": TEXT},
     "MatchCondition": {"expression": TEXT, "name": TEXT},
@@ -579,6 +584,9 @@ def measure(server: Server, folder: Path) -> Table:
         table.setdefault(key, {})["dropped"] = True
     for name, fields in ADMISSION.items():
         ty = f"io.k8s.api.admissionregistration.v1.{name}"
+        table |= {(ty, field): facts for field, facts in fields.items()}
+    for name, fields in MAP_VALUES.items():
+        ty = f"io.k8s.api.resource.v1.{name}"
         table |= {(ty, field): facts for field, facts in fields.items()}
     return table
 

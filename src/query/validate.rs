@@ -120,8 +120,7 @@ impl Report {
             if problem.reason == Reason::UnknownField && count < MAX_ADVISED {
                 problem = validation::unknown_field(schema, kind.ty, &problem.path);
             }
-            problem.path = as_written(object, &problem.path);
-            let position = at(&problem.path);
+            let position = at(&as_written(object, &problem.path));
             problem.conceal(Secrecy::of(object));
             let (message, Problem { path, reason, .. }) = (problem.message(), problem);
             self.findings.push(Finding { position, path, severity, reason, message });

@@ -3,6 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
+use super::image;
 use crate::value::{self, Object, Value};
 
 pub const TEMPLATE_GENERATION: &str = "deprecated.daemonset.template.generation";
@@ -121,15 +122,7 @@ fn node_ranges(spec: &mut Value) {
 }
 
 fn pull_policy(object: &mut Value, image: &str, policy: &str) {
-    let image = value::text(&object[image]);
-    let (name, digest) = image.split_once('@').unwrap_or((image, ""));
-    let has_tag = name.rsplit('/').next().is_some_and(|last| last.contains(':'));
-    let (repository, tag) = name.rsplit_once(':').filter(|_| has_tag).unwrap_or((name, ""));
-    // A name that is not a valid reference has no tag to go by.
-    let path = repository.split_once('/').map_or(repository, |(_, path)| path);
-    let is_valid = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "._-/".contains(c);
-    let is_latest = tag == "latest" || tag.is_empty() && digest.is_empty();
-    let always = is_latest && !path.is_empty() && path.chars().all(is_valid);
+    let always = image::tag(value::text(&object[image])) == Some("latest");
     default(object, policy, if always { "Always" } else { "IfNotPresent" }.into());
 }
 

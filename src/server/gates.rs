@@ -32,8 +32,11 @@ fn gated(root: Node, release: u32, object: &mut Value) -> HashSet<Gated> {
 }
 
 fn retain(node: Node, release: u32, value: &mut Value, keep: &mut impl FnMut(Gated) -> bool) {
-    if node.name() == Some(POD_SPEC) && release == measured::MINOR {
-        retain_restart_policies(value, keep);
+    if node.name() == Some(POD_SPEC) {
+        retain_image_volumes(value, keep);
+        if release == measured::MINOR {
+            retain_restart_policies(value, keep);
+        }
     }
     match (value, node.item()) {
         (Value::Array(items), Some(item)) => {
@@ -42,7 +45,7 @@ fn retain(node: Node, release: u32, value: &mut Value, keep: &mut impl FnMut(Gat
         (Value::Object(map), _) => {
             let rows = measured::rows(node.name().unwrap_or_default());
             map.retain(|key, value| {
-                if let Some(child) = node.field(key).filter(|_| value::is_container(value)) {
+                if let Some(child) = node.child(key).filter(|_| value::is_container(value)) {
                     retain(child, release, value, keep);
                 }
                 let row = rows.iter().find(|row| row.field == key);
@@ -50,6 +53,24 @@ fn retain(node: Node, release: u32, value: &mut Value, keep: &mut impl FnMut(Gat
             });
         }
         _ => {}
+    }
+}
+
+/// Such a volume goes whole, and its mounts with it.
+fn retain_image_volumes(spec: &mut Value, keep: &mut impl FnMut(Gated) -> bool) {
+    let images = value::items(&spec["volumes"]).iter().filter(|it| !it["image"].is_null());
+    let names: HashSet<_> = images.map(|it| it["name"].clone()).collect();
+    if names.is_empty() || keep((POD_SPEC, "volumes")) {
+        return;
+    }
+    let shed = |parent: &mut Value, list: &str| {
+        if let Some(Value::Array(items)) = parent.get_mut(list) {
+            items.retain(|it| !names.contains(&it["name"]));
+        }
+    };
+    shed(spec, "volumes");
+    for list in ["containers", "initContainers"] {
+        value::items_mut(spec, list).for_each(|container| shed(container, "volumeMounts"));
     }
 }
 

@@ -4,6 +4,7 @@ pub mod custom;
 mod dependent;
 mod gates;
 mod go_types;
+mod image;
 mod pod;
 mod registry;
 mod review;
@@ -21,6 +22,9 @@ use crate::schema::model::Scale;
 use crate::schema::{Kind, Node, Schema, TypeId, measured};
 use crate::validation::{self, Problem};
 use crate::value::Value;
+
+/// Its spec is taken once, and then silently kept as it is.
+const SIGNING_REQUEST: &str = "io.k8s.api.certificates.v1.CertificateSigningRequest";
 
 /// The parts of `metadata` that only the server writes.
 pub const ASSIGNED_METADATA: [&str; 7] = [
@@ -134,6 +138,7 @@ impl<'s> Endpoint<'s> {
         let paths: &[&[&str]] = match self.subresource {
             Some(Subresource::Status) if is_deployment => &[&["spec"], &["metadata", "labels"]],
             Some(Subresource::Status) => &[&["spec"]],
+            _ if self.root.name() == Some(SIGNING_REQUEST) => &[&["spec"], &["status"]],
             _ if self.has_status() => &[&["status"]],
             _ => &[],
         };

@@ -4,7 +4,8 @@ use serde_json::json;
 
 use super::dependent::{add_missing, default};
 use super::registry::append;
-use crate::value::{self, Value};
+use crate::validation::requested;
+use crate::value::{self, Object, Value, quantity};
 
 /// The defaults that depend on other values.
 pub fn fill(spec: &mut Value) {
@@ -21,10 +22,69 @@ pub fn fill(spec: &mut Value) {
             }
         }
     }
+    fill_own_resources(spec);
+}
+
+/// A Pod's own requests and limits follow from those of its containers.
+fn fill_own_resources(spec: &mut Value) {
+    let own = &spec["resources"];
+    if own["limits"].is_null() && own["requests"].is_null() {
+        return;
+    }
+    let mut limits = totals(spec, "limits");
+    limits.retain(|name, _| name.starts_with("hugepages-") && own["requests"][name].is_null());
+    add_missing(&mut spec["resources"], "limits", &limits.into());
+    let limits = spec["resources"]["limits"].clone();
+    if !limits.is_null() {
+        let mut requests = totals(spec, "requests");
+        requests.retain(|name, _| name == "cpu" || name == "memory");
+        add_missing(&mut spec["resources"], "requests", &requests.into());
+        add_missing(&mut spec["resources"], "requests", &limits);
+    }
+}
+
+fn totals(spec: &Value, side: &str) -> Object {
+    let mut totals = Object::new();
+    for container in ["containers", "initContainers"].iter().flat_map(|it| value::items(&spec[it]))
+    {
+        for (name, first) in value::entries(&container["resources"][side]) {
+            let total = || quantity::spelled_like(requested(spec, side, name), value::text(first));
+            totals.entry(name).or_insert_with(|| total().into());
+        }
+    }
+    totals
+}
+
+/// A new Pod's selectors gain a term for each of its own labels that they name by key.
+fn merge_label_keys(value: &mut Value, labels: &Value) {
+    for (field, operator) in [("matchLabelKeys", "In"), ("mismatchLabelKeys", "NotIn")] {
+        for key in value::items(&value[field]).to_vec() {
+            if let Some(label) =
+                labels.get(value::text(&key)).filter(|_| value["labelSelector"].is_object())
+            {
+                let selector = value::map_at(value, "labelSelector");
+                if let Value::Array(terms) = selector.entry("matchExpressions").or_insert(json!([]))
+                {
+                    terms.push(json!({"key": key, "operator": operator, "values": [label]}));
+                }
+            }
+        }
+    }
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|it| merge_label_keys(it, labels)),
+        Value::Object(map) => map.values_mut().for_each(|it| merge_label_keys(it, labels)),
+        _ => {}
+    }
 }
 
 /// The work of the default admission plugins, and of the registry.
 pub fn prepare(pod: &mut Value, live: Option<&Value>) {
+    let labels = pod["metadata"]["labels"].clone();
+    for field in ["affinity", "topologySpreadConstraints"] {
+        if let Some(value) = pod["spec"].get_mut(field).filter(|_| live.is_none()) {
+            merge_label_keys(value, &labels);
+        }
+    }
     let spec = &mut pod["spec"];
     for taint in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] {
         let tolerates = |it: &Value| {
@@ -48,7 +108,12 @@ pub fn prepare(pod: &mut Value, live: Option<&Value>) {
         default(spec, field, source[field].clone());
     }
     if live.is_none() {
+        let is_gated = !spec["schedulingGates"].is_null();
         pod["status"] = json!({"phase": "Pending", "qosClass": quality_of_service(spec)});
+        if is_gated {
+            pod["status"]["conditions"] =
+                json!([{"type": "PodScheduled", "status": "False", "reason": "SchedulingGated"}]);
+        }
     }
 }
 

@@ -16,7 +16,9 @@ pub fn prepare(ty: &str, object: &mut Value, live: Option<&Value>) -> Option<&'s
         }
         ("core.v1.Pod", _) => {
             pod::prepare(object, live);
-            return live.is_none().then_some("the volume for the service account's token");
+            return live
+                .is_none()
+                .then_some("the service account and its token, and the details of any condition");
         }
         ("core.v1.Namespace", None) => append(&mut object["spec"], "finalizers", "kubernetes"),
         ("core.v1.Namespace", Some(live)) => value::copy_key(live, object, "spec"),
@@ -28,7 +30,11 @@ pub fn prepare(ty: &str, object: &mut Value, live: Option<&Value>) -> Option<&'s
         ("storage.v1.VolumeAttributesClass", None) => {
             append(&mut object["metadata"], "finalizers", "kubernetes.io/vac-protection");
         }
+        ("core.v1.Node", Some(live)) if live["spec"]["configSource"].is_null() => {
+            value::take(object, &["spec", "configSource"]);
+        }
         ("core.v1.Node", None) => {
+            value::take(object, &["spec", "configSource"]);
             let taint = json!({"key": "node.kubernetes.io/not-ready", "effect": "NoSchedule"});
             append(&mut object["spec"], "taints", taint);
         }
@@ -38,8 +44,13 @@ pub fn prepare(ty: &str, object: &mut Value, live: Option<&Value>) -> Option<&'s
             }
             return Some("who asked for it");
         }
-        ("certificates.v1.CertificateSigningRequest", Some(live)) => {
-            value::copy_key(live, object, "spec")
+        ("discovery.v1.EndpointSlice", None) => {
+            for endpoint in value::items_mut(object, "endpoints") {
+                value::take(endpoint, &["deprecatedTopology"]);
+            }
+        }
+        ("discovery.v1.EndpointSlice", Some(live)) if object["endpoints"] != live["endpoints"] => {
+            return prepare(ty, object, None);
         }
         ("core.v1.ServiceAccount", _) => {
             for secret in value::items_mut(object, "secrets") {
@@ -53,7 +64,7 @@ pub fn prepare(ty: &str, object: &mut Value, live: Option<&Value>) -> Option<&'s
             for key in ["job-name", "batch.kubernetes.io/job-name"] {
                 labels.entry(key).or_insert(name.clone());
             }
-            return Some("the selector and the labels that hold the Job's uid");
+            return Some("the selector and the labels that tie the Job to its Pods");
         }
         _ => {}
     }

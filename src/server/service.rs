@@ -77,6 +77,14 @@ pub fn prepare(service: &mut Value, live: Option<&Value>) -> bool {
         };
         default(spec, "ipFamilyPolicy", policy.into());
         default(spec, "ipFamilies", families);
+        let was_dual = live.is_some_and(|live| !live["spec"]["ipFamilies"][1].is_null());
+        if let [only] = value::items(&spec["ipFamilies"])
+            && serves_both
+            && !was_dual
+            && spec["ipFamilyPolicy"] != "SingleStack"
+        {
+            spec["ipFamilies"] = json!([only, if *only == "IPv4" { "IPv6" } else { "IPv4" }]);
+        }
         if !address.is_empty() {
             default(spec, "clusterIPs", json!([address]));
         }

@@ -60,6 +60,9 @@ impl Endpoint<'_> {
             let with_gates_on = validation::validate(Subject { new: &ungated, ..subject });
             spare_gated(&mut stored.findings, &with_gates_on.problems);
         }
+        if live.is_some_and(|live| self.keeps_quiet(object, live)) {
+            stored.findings.warnings.clear();
+        }
         stored.findings.warnings.extend(self.deprecation());
         if self.kind.is_some() && !self.is_custom() && self.server.release > measured::MINOR {
             stored
@@ -68,6 +71,13 @@ impl Endpoint<'_> {
                 .push(format!("what has changed in the rules since {}", measured::RELEASE));
         }
         stored
+    }
+
+    /// The server warns of a pod's spec only when a Pod is created, or a workload changes.
+    fn keeps_quiet(self, object: &Value, live: &Value) -> bool {
+        let spec = &object["spec"];
+        let has_pods = spec["template"].is_object() || spec["jobTemplate"].is_object();
+        !self.is_custom() && (object["kind"] == "Pod" || has_pods && *spec == live["spec"])
     }
 
     fn deprecation(self) -> Option<Problem> {
@@ -91,6 +101,7 @@ impl Endpoint<'_> {
             let names: Vec<_> = path.iter().filter_map(|step| step.name()).collect();
             match names[..] {
                 [parent, name] => value::copy_key(&live[parent], &mut written[parent], name),
+                ["spec"] if live.is_null() => {}
                 [name] => value::copy_key(live, written, name),
                 _ => {}
             }

@@ -9,7 +9,7 @@ mod syntax;
 mod value_rules;
 mod walk;
 
-pub use builtin::{Checks, checks_at, clashes};
+pub use builtin::{Checks, checks_at, clashes, requested};
 pub use findings::Findings;
 pub use problem::{Problem, Reason};
 pub use shape::{misshapen, unknown_field, value_problem};

@@ -75,6 +75,11 @@ pub fn amount(value: &Value) -> Option<i128> {
     Some(if text.trim().starts_with('-') { -size } else { size })
 }
 
+/// An amount in billionths, in the units of `model`: binary or decimal.
+pub fn spelled_like(amount: i128, model: &str) -> String {
+    spell(amount.max(0), parse(model).map_or(Suffix::Decimal(0), |it| it.suffix))
+}
+
 /// What was likely meant by `512MB`, `2 Gi` or `1gi`.
 pub fn suggestion(text: &str) -> Option<String> {
     let (number, unit) = text.split_at(text.find(|c: char| c.is_alphabetic())?);

@@ -9,6 +9,7 @@
 mod certificates;
 mod clipboard;
 mod cluster;
+mod differential;
 mod graph;
 mod kubeconfigs;
 mod oidc;

@@ -6,7 +6,6 @@ use super::prelude::*;
 const RBAC: &[&str] = &["rbac.authorization.k8s.io"];
 const ACCOUNT: &[When] = &[Is("kind", &["ServiceAccount"])];
 const NOT_URLS: &[When] = &[Unset("nonResourceURLs")];
-const URLS: &[When] = &[Set("nonResourceURLs")];
 
 const SIGNER: &Syntax = &Syntax::new("a domain and a name, as example.com/signer", |text| {
     text.split_once('/').is_some_and(|(domain, name)| {
@@ -24,9 +23,15 @@ pub const TABLE: Table = &[
             required("verbs"),
             required("apiGroups").when(NOT_URLS).mend("the core group is \"\""),
             required("resources").when(NOT_URLS),
-            forbidden("apiGroups").when(URLS),
-            forbidden("resources").when(URLS),
-            forbidden("resourceNames").when(URLS),
+            holds(
+                "nonResourceURLs",
+                "may not be set together with apiGroups, resources or resourceNames",
+                |it| {
+                    !["apiGroups", "resources", "resourceNames"]
+                        .iter()
+                        .any(|field| is_set(&it.parent[field]))
+                },
+            ),
             forbidden("nonResourceURLs")
                 .when(&[Kind(&["Role"])])
                 .mend("only a ClusterRole can grant them"),

@@ -73,7 +73,7 @@ pub const TABLE: Table = &[
                 indexes.is_none_or(|count| int(it.value) <= count)
             }),
             SELECTS_TEMPLATE.when(&[Kind(&["Job"]), Is("manualSelector", &["true"])]),
-finds("template.metadata.labels", "must keep the controller-uid and job-name labels that the server gave it", lost_labels).when(&[Kind(&["Job"]), IsNot("manualSelector", &["true"])]),
+finds("template.metadata.labels", "must have the controller-uid and job-name labels that the server gives a new Job", lost_labels).when(&[Kind(&["Job"]), IsNot("manualSelector", &["true"])]),
             immutable("selector").when(&[Kind(&["Job"])]).mend(NEW_JOB),
             immutable("completionMode").when(&[Kind(&["Job"])]).mend(NEW_JOB),
             immutable("podFailurePolicy").when(&[Kind(&["Job"])]).mend(NEW_JOB),
@@ -186,7 +186,9 @@ fn lost_labels<'v>(spec: &Owner<'v>) -> Vec<&'v Value> {
         let name = key.strip_prefix("batch.kubernetes.io/").unwrap_or(key);
         ["controller-uid", "job-name"].contains(&name) && metadata["labels"][key] != *label
     };
-    let has_lost = value::entries(&old["template"]["metadata"]["labels"]).any(is_lost);
+    let labels = &old["template"]["metadata"]["labels"];
+    let has_lost = value::entries(labels).any(is_lost)
+        || old["manualSelector"] == true && labels["controller-uid"].is_null();
     Vec::from_iter(has_lost.then(|| metadata.get("labels").unwrap_or(metadata)))
 }
 

@@ -81,7 +81,8 @@ pub const TABLE: Table = &[
         &[
             holds("involvedObject", "must be in the event's namespace", |it| {
                 is_in_namespace(it, "involvedObject")
-            }),
+            })
+            .blames("involvedObject.namespace"),
             required("reportingComponent").when(&[Set("eventTime")]),
             text("reportingComponent", QUALIFIED_NAME).when(&[Set("eventTime")]),
             max_bytes("message", 1024).when(&[Set("eventTime")]),
@@ -104,7 +105,8 @@ pub const TABLE: Table = &[
             text("metadata.name", DNS_SUBDOMAIN),
             holds("regarding", "must be in the event's namespace", |it| {
                 is_in_namespace(it, "regarding")
-            }),
+            })
+            .blames("regarding.namespace"),
             required("eventTime"),
             required("reportingController"),
             text("reportingController", QUALIFIED_NAME),

@@ -70,7 +70,8 @@ pub const TABLE: Table = &[
             holds("metadata", "needs the annotation kubernetes.io/service-account.name", |it| {
                 is_set(&it.value["annotations"]["kubernetes.io/service-account.name"])
             })
-            .when(&[Is("type", &["kubernetes.io/service-account-token"])]),
+            .when(&[Is("type", &["kubernetes.io/service-account-token"])])
+            .blames("metadata.annotations"),
         ],
     ),
 ];

@@ -85,7 +85,10 @@ pub const TABLE: Table = &[
     ),
     (
         &["resource.v1.DeviceConstraint"],
-        &[one_besides(&["requests"]), text("matchAttribute", FULL_ATTRIBUTE)],
+        &[
+            required("matchAttribute").when(&[Unset("distinctAttribute")]),
+            text("matchAttribute", FULL_ATTRIBUTE),
+        ],
     ),
     (
         &["resource.v1.DeviceConstraint", "resource.v1.DeviceClaimConfiguration"],

@@ -20,8 +20,14 @@ const FREELY_NAMED: &[&str] = &[
     "RoleBinding",
 ];
 /// The kinds that take any qualified name for a finalizer.
-const LAX_FINALIZERS: &[&str] =
-    &["APIService", "CustomResourceDefinition", "Event", "PodDisruptionBudget", "RuntimeClass"];
+const LAX_FINALIZERS: &[&str] = &[
+    "APIService",
+    "CustomResourceDefinition",
+    "Event",
+    "Lease",
+    "PodDisruptionBudget",
+    "RuntimeClass",
+];
 
 pub const FINALIZER: &Syntax =
     &Syntax::new("a name with a domain, as example.com/cleanup", |text| {
@@ -65,7 +71,8 @@ const BUILT_IN: &[Rule] = with_common_rules![
     text("metadata.name", LETTER_LABEL).when(&[Kind(&["Service"])]),
     text("metadata.name", PATH_SEGMENT).when(&[Kind(FREELY_NAMED)]),
     NAME.when(&[NotKind(LABEL_NAMED), NotKind(FREELY_NAMED), NotKind(&["Service", "StatefulSet"])]),
-    PREFIX,
+    PREFIX.when(&[Creating]),
+    PREFIX.when(&[NotKind(&["ResourceQuota", "Service"])]),
     text("metadata.finalizers", FINALIZER).when(&[NotKind(LAX_FINALIZERS)]),
     text("metadata.finalizers", QUALIFIED_NAME).when(&[Kind(LAX_FINALIZERS)]),
 ];

@@ -27,6 +27,7 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 pub use metadata::of_object;
 pub use places::{Checks, checks_at};
+pub use resources::requested;
 
 use super::rule::{Names, Rule};
 use crate::schema::{Node, measured};
@@ -150,7 +151,8 @@ mod tests {
                     | Unset(path)
                     | Was(path, _)
                     | WasNot(path, _)
-                    | WasSet(path) = *when
+                    | WasSet(path)
+                    | WasUnset(path) = *when
                     {
                         paths.push(path.into());
                     }

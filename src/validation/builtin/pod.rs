@@ -6,6 +6,10 @@ use super::prelude::*;
 
 const REPLACE_POD: &str = "delete the Pod and create it again, or change its controller's template";
 
+const NARROWED: &str = "can only be narrowed, and only while the Pod has scheduling gates";
+const NODE_TERMS: &str =
+    "spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms";
+const DEFAULT_CLASS: &str = "whether a default PriorityClass agrees with `priority` and `preemptionPolicy`, without which they are refused";
 const NO_CLAIM_TEMPLATES: &[When] = &[NotKind(&["StatefulSet"])];
 
 /// What a running Pod may change. Each has a rule of its own for how.
@@ -44,7 +48,11 @@ pub const TABLE: Table = &[
             finds("spec.schedulingGates", "can only lose items after creation", added_gates),
             finds("spec.terminationGracePeriodSeconds", "cannot change after creation", changed_grace).mend(REPLACE_POD),
             finds("spec.nodeSelector", "can only gain keys, and only while the Pod has scheduling gates", changed_node_selector).mend(REPLACE_POD),
-            finds("spec.affinity.nodeAffinity", "can only be narrowed, and only while the Pod has scheduling gates", changed_node_affinity).mend(REPLACE_POD),
+            finds("spec.affinity.nodeAffinity", NARROWED, changed_node_affinity).when(&[WasSet("spec.schedulingGates")]).blames(NODE_TERMS).mend(REPLACE_POD),
+finds("spec.affinity.nodeAffinity", NARROWED, changed_node_affinity).when(&[WasUnset("spec.schedulingGates")]).mend(REPLACE_POD),
+forbidden("spec.overhead").when(&[Unset("spec.runtimeClassName"), Creating]).mend("it comes from the Pod's RuntimeClass"),
+needs_cluster("spec.priority", DEFAULT_CLASS).when(&[Unset("spec.priorityClassName"), IsNot("spec.priority", &["0"])]),
+needs_cluster("spec.preemptionPolicy", DEFAULT_CLASS).when(&[Unset("spec.priorityClassName"), Is("spec.preemptionPolicy", &["Never"])]),
             needs_cluster("spec.priorityClassName", "whether the class in `priorityClassName` exists and agrees with `priority` and `preemptionPolicy`"),
             needs_cluster("spec.runtimeClassName", "whether the class in `runtimeClassName` exists and agrees with `overhead`"),
             holds("metadata.annotations", "may mark a Pod as a mirror only if it has a nodeName", |it| {
@@ -295,14 +303,13 @@ fn changed_node_selector<'v>(pod: &Owner<'v>) -> Vec<&'v Value> {
 }
 
 fn changed_node_affinity<'v>(pod: &Owner<'v>) -> Vec<&'v Value> {
-    const TERMS: &str =
-        "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms";
+    let terms = NODE_TERMS.trim_start_matches("spec.");
     change_of(pod, "affinity", |old, new| {
         if !is_set(&old["schedulingGates"]) {
             return old["affinity"]["nodeAffinity"] == new["affinity"]["nodeAffinity"]
                 && is_set(&old["affinity"]) == is_set(&new["affinity"]);
         }
-        let (old, new) = (values_at(old, TERMS), values_at(new, TERMS));
+        let (old, new) = (values_at(old, terms), values_at(new, terms));
         let narrows = |(old, new): (&&Value, &&Value)| {
             ["matchExpressions", "matchFields"]
                 .iter()

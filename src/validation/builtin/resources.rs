@@ -112,9 +112,18 @@ pub const TABLE: Table = &[
         ],
     ),
     (
-        &["core.v1.ResourceRequirements", "core.v1.VolumeResourceRequirements"],
+        &["core.v1.Container"],
+        &[finds("resources", WHOLE_BYTES, |it| {
+            fractions(&it.new["resources"], &["limits", "requests"], |name| {
+                name == "memory" || name == "ephemeral-storage"
+            })
+        })
+        .warns()],
+    ),
+    (
+        &["core.v1.VolumeResourceRequirements"],
         &[finds("requests", WHOLE_BYTES, |it| {
-            fractions(it.new, &["limits", "requests"], is_bytes)
+            fractions(it.new, &["limits", "requests"], |name| name == "storage")
         })
         .warns()],
     ),
@@ -173,7 +182,7 @@ pub const TABLE: Table = &[
                 quota_above_limit,
             )
             .warns()
-            .since(33),
+            .since(35),
             finds(
                 "scopes",
                 "a scope may only limit what it tracks: pods and their cpu and memory",
@@ -186,6 +195,7 @@ pub const TABLE: Table = &[
                 is_consistent(&values_at(it.value, "matchExpressions.scopeName"))
             }),
             finds("scopes", "cannot change after creation", changed_scopes)
+                .blames("scopes")
                 .mend("delete the quota and create it again"),
         ],
     ),
@@ -222,11 +232,10 @@ pub const TABLE: Table = &[
                 is_set(&it.value["min"]["storage"]) || is_set(&it.value["max"]["storage"])
             })
             .when(&[Is("type", &["PersistentVolumeClaim"])]),
-            finds("min", "must be at most max, default and defaultRequest", |it| {
-                ["max", "default", "defaultRequest"]
-                    .iter()
-                    .flat_map(|high| above(it.new, "min", high))
-                    .collect()
+            finds("min", "must be at most max", |it| above(it.new, "min", "max")),
+            finds("default", "must be at least min", |it| below(it.new, "default", "min")),
+            finds("defaultRequest", "must be at least min", |it| {
+                below(it.new, "defaultRequest", "min")
             }),
             finds("default", "must be at most max", |it| above(it.new, "default", "max")),
             finds("defaultRequest", "must be at most default and max", |it| {
@@ -250,10 +259,6 @@ const LIMIT_TYPE: &Syntax =
         ["Pod", "Container", "PersistentVolumeClaim"].contains(&text) || PREFIXED_NAME.holds(text)
     });
 
-fn is_bytes(name: &str) -> bool {
-    ["memory", "storage", "ephemeral-storage"].contains(&name)
-}
-
 /// The amounts in these lists for which `is_odd` holds of the resource and the amount.
 fn amounts<'v>(
     owner: &'v Value,
@@ -273,6 +278,12 @@ fn fractions<'v>(owner: &'v Value, lists: &[&str], is_whole: fn(&str) -> bool) -
 
 fn above<'v>(owner: &'v Value, low: &str, high: &str) -> Vec<&'v Value> {
     amounts(owner, &[low], |name, size| amount(&owner[high][name]).is_some_and(|most| size > most))
+}
+
+fn below<'v>(owner: &'v Value, high: &str, low: &str) -> Vec<&'v Value> {
+    amounts(owner, &[high], |name, size| {
+        amount(&owner[low][name]).is_some_and(|least| size < least)
+    })
 }
 
 fn overcommitted<'v>(it: &Owner<'v>) -> Vec<&'v Value> {

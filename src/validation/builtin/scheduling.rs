@@ -19,9 +19,10 @@ pub const TABLE: Table = &[
         &["core.v1.Toleration"],
         &[
             text("key", QUALIFIED_NAME),
-            required("key").when(&[IsNot("operator", &["Exists"])]),
+            holds("", "needs a key", |it| is_set(&it.value["key"]))
+                .when(&[IsNot("operator", &["Exists"])]),
             text("value", LABEL_VALUE).when(&[Is("operator", &["", "Equal"])]),
-            forbidden("value").when(&[Is("operator", &["Exists"])]),
+            among("operator", &["Equal"]).when(&[Set("value")]),
             holds("", "needs the effect NoExecute", |it| it.value["effect"] == "NoExecute")
                 .when(&[Set("tolerationSeconds")]),
         ],

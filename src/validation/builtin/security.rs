@@ -85,9 +85,18 @@ pub const TABLE: Table = &[
             .when(&[Is("os.name", &["linux"])]),
             finds(
                 "securityContext.windowsOptions.hostProcess",
-                "holds for all containers or none, and needs hostNetwork",
+                "holds for all containers or none",
                 mixed_host_processes,
             ),
+            finds("hostNetwork", "hostProcess containers need hostNetwork: true", |it| {
+                let settings = settings(it, &["windowsOptions"]).into_iter();
+                settings
+                    .filter(|options| {
+                        options["hostProcess"] == true && it.new["hostNetwork"] != true
+                    })
+                    .collect()
+            })
+            .blames("hostNetwork"),
         ],
     ),
     (
@@ -178,8 +187,7 @@ fn mixed_host_processes<'v>(spec: &Owner<'v>) -> Vec<&'v Value> {
     let is_host = |container| stated(container).or(of_pod).is_some_and(|it| *it == true);
     let disagrees =
         containers(spec.new).filter_map(stated).any(|own| of_pod.is_some_and(|it| it != own));
-    let is_sound = !containers(spec.new).any(is_host)
-        || containers(spec.new).all(is_host) && spec.new["hostNetwork"] == true;
+    let is_sound = !containers(spec.new).any(is_host) || containers(spec.new).all(is_host);
     if is_sound && !disagrees {
         return Vec::new();
     }

@@ -7,6 +7,9 @@ const NAME_ONLY: &[When] = &[Is("type", &["ExternalName"])];
 const NOT_BALANCED: &[When] = &[IsNot("type", BALANCED)];
 const HEADLESS: &[When] = &[Is("clusterIP", &["None"])];
 
+const IP_FAMILIES: &str =
+    "whether the cluster serves what `ipFamilies` and `ipFamilyPolicy` ask for";
+
 const CLUSTER_IP: &Syntax =
     &Syntax::new("an IP address, or None", |text| text == "None" || IP.holds(text));
 const EXTERNAL_NAME: &Syntax =
@@ -69,9 +72,10 @@ pub const TABLE: Table = &[
             keys("selector", QUALIFIED_NAME),
             text("selector", LABEL_VALUE),
             text("clusterIP", CLUSTER_IP),
-            holds("clusterIP", "may be None only for the type ClusterIP", |it| {
+            holds("clusterIP", "clusterIP may be None only for the type ClusterIP", |it| {
                 *it.value != "None" || it.parent["type"] == "ClusterIP"
-            }),
+            })
+            .blames("clusterIPs"),
             forbidden("clusterIP").when(NAME_ONLY),
             immutable("clusterIP").when(&[WasSet("clusterIP"), IsNot("type", &["ExternalName"])]),
             text("clusterIPs", CLUSTER_IP),
@@ -91,6 +95,21 @@ pub const TABLE: Table = &[
             max_items("ipFamilies", 1).when(&[Is("ipFamilyPolicy", &["SingleStack"])]),
             max_items("clusterIPs", 1).when(&[Is("ipFamilyPolicy", &["SingleStack"])]),
             forbidden("ipFamilyPolicy").when(NAME_ONLY),
+            holds(
+                "ipFamilyPolicy",
+                "must be SingleStack for the second family to be dropped",
+                |it| {
+                    let has_shrunk = |list| {
+                        it.owner.old.is_some_and(|old| {
+                            is_set(&old[list][1]) && !is_set(&it.parent[list][1])
+                        })
+                    };
+                    *it.value == "SingleStack"
+                        || !has_shrunk("ipFamilies") && !has_shrunk("clusterIPs")
+                },
+            ),
+            needs_cluster("selector", IP_FAMILIES)
+                .when(&[Is("ipFamilyPolicy", &["RequireDualStack"])]),
             text("externalIPs", ROUTABLE_IP),
             text("externalIPs", TIDY_IP).warns(),
             forbidden("externalIPs").when(NAME_ONLY).warns(),
@@ -116,7 +135,18 @@ pub const TABLE: Table = &[
             immutable("loadBalancerClass").when(&[Was("type", BALANCED), Is("type", BALANCED)]),
             text("loadBalancerIP", TIDY_IP).warns(),
             forbidden("loadBalancerIP").when(HEADLESS).warns().since(34),
-            forbidden("loadBalancerSourceRanges").when(NOT_BALANCED),
+            forbidden("loadBalancerSourceRanges").when(&[IsNot("type", BALANCED), Creating]),
+            forbidden("loadBalancerSourceRanges")
+                .when(&[IsNot("type", BALANCED), WasNot("type", BALANCED)]),
+            among("type", BALANCED).when(&[Was("type", BALANCED), Set("loadBalancerSourceRanges")]),
+            needs_cluster("clusterIP", "whether `clusterIP` is free and in the cluster's range")
+                .when(&[IsNot("clusterIP", &["None"])]),
+            needs_cluster("ipFamilies", IP_FAMILIES)
+                .when(&[Is("ipFamilies", &["IPv6"]), Set("selector")]),
+            needs_cluster("ipFamilies", IP_FAMILIES)
+                .when(&[Is("ipFamilies", &["IPv6"]), IsNot("clusterIP", &["None"])]),
+            needs_cluster("ipFamilyPolicy", IP_FAMILIES)
+                .when(&[Is("ipFamilyPolicy", &["RequireDualStack"])]),
             text("loadBalancerSourceRanges", PADDED_CIDR),
             text("loadBalancerSourceRanges", TIDY_CIDR).warns(),
             among("sessionAffinity", &["None"]).when(HEADLESS).warns().since(34),
@@ -126,7 +156,11 @@ pub const TABLE: Table = &[
     ),
     (
         &["core.v1.ServicePort"],
-        &[port("nodePort"), port("targetPort"), text("targetPort", PORT_NAME)],
+        &[
+            port("nodePort").warns().mend("a dry run passes it, but no cluster can allocate it"),
+            port("targetPort"),
+            text("targetPort", PORT_NAME),
+        ],
     ),
     (&["core.v1.ServicePort", "core.v1.EndpointPort"], &[port("port")]),
     (

@@ -22,8 +22,12 @@ const ISCSI_NAME: &Syntax =
         };
         match text.split_at_checked(3) {
             Some(("iqn", rest)) => rest.split_once(':').is_some_and(|(authority, name)| {
-                let is_dated = authority.len() > 9
-                    && authority.bytes().skip(1).take(4).all(|it| it.is_ascii_digit());
+                let shape = authority.replace(|c: char| c.is_ascii_digit(), "0");
+                let is_domain = |it: &str| {
+                    !it.is_empty()
+                        && it.bytes().all(|it| it.is_ascii_alphanumeric() || b"-.".contains(&it))
+                };
+                let is_dated = shape.strip_prefix(".0000-00.").is_some_and(is_domain);
                 is_dated && !name.is_empty() && !name.contains([',', ';', '*', '&', '$', '|', ' '])
             }),
             Some(("eui", rest)) => is_hex(rest, 16),

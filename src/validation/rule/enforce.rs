@@ -30,7 +30,10 @@ impl<'v> Owner<'v> {
     }
 
     fn meets(&self, when: &When) -> bool {
-        let is = |value, path, names: Names| names.contains(&word(get(value, path)));
+        let is = |value, path, names: Names| match get(value, path) {
+            Value::Array(items) => items.iter().any(|item| names.contains(&word(item))),
+            other => names.contains(&word(other)),
+        };
         match *when {
             When::Is(path, names) => is(self.new, path, names),
             When::IsNot(path, names) => !is(self.new, path, names),
@@ -39,6 +42,7 @@ impl<'v> Owner<'v> {
             When::Was(path, names) => self.old.is_some_and(|old| is(old, path, names)),
             When::WasNot(path, names) => self.old.is_some_and(|old| !is(old, path, names)),
             When::WasSet(path) => self.old.is_some_and(|old| is_set(get(old, path))),
+            When::WasUnset(path) => self.old.is_some_and(|old| !is_set(get(old, path))),
             When::Creating => self.subject.old.is_none(),
             When::Kind(_) | When::NotKind(_) => true,
         }
@@ -58,6 +62,7 @@ fn word(value: &Value) -> &str {
     match value {
         Value::Bool(true) => "true",
         Value::Bool(false) => "false",
+        _ if *value == 0 => "0",
         _ => value::text(value),
     }
 }
@@ -194,7 +199,9 @@ impl Rule {
         report: Report<'_, 'v>,
     ) {
         let value = if name.is_empty() { parent } else { &parent[name] };
-        let is_stated = is_set(value) || *value == "" && keeps_zero(node, name);
+        let is_empty_text =
+            || keeps_zero(node, name) || node.field(name).is_some_and(Node::is_int_or_string);
+        let is_stated = is_set(value) || *value == "" && is_empty_text();
         match self.check {
             // Only a release that has the field can ask for it.
             Check::Required if !is_set(value) && node.field(name).is_some() => {

@@ -33,7 +33,7 @@ pub fn enforce<'v>(
     for Difference { path: below, old, new } in differences {
         let mut path = fieldpath::fields(&names);
         let mut what = "it".into();
-        if !except.is_empty() || !node.is_atomic_map() {
+        if !except.is_empty() || node.label() != "LabelSelector" {
             path.extend(below);
         } else if !below.is_empty() {
             what = fieldpath::show(&below).trim_start_matches('.').to_owned();

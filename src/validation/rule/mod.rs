@@ -100,6 +100,7 @@ pub enum When {
     Was(&'static str, Names),
     WasNot(&'static str, Names),
     WasSet(&'static str),
+    WasUnset(&'static str),
     Kind(Names),
     NotKind(Names),
     Creating,

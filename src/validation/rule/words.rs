@@ -98,6 +98,7 @@ impl When {
             Self::Was(path, names) => format!("once {path} is {}", any(names)),
             Self::WasNot(path, names) => format!("unless {path} was {}", any(names)),
             Self::WasSet(path) => format!("once {path} is set"),
+            Self::WasUnset(path) => format!("unless {path} was set"),
             Self::Creating => "on creation".into(),
             Self::Kind(_) | Self::NotKind(_) => return None,
         })
