@@ -624,3 +624,104 @@ steps:
         spec:
           containers:
           - {name: app, image: "web:1", resources: {requests: {cpu: 0.5, memory: 1024Mi}}}
+---
+title: "Refused: a changed selector"
+summary: >-
+  The merge goes well, and then validation refuses it: a selector cannot change. The Pods can
+  still get new labels.
+played: 1
+steps:
+- says: ci creates a Deployment.
+  by: ci
+  change:
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: web}
+    spec:
+      selector: {matchLabels: {app: web}}
+      template:
+        metadata: {labels: {app: web}}
+        spec:
+          containers: [{name: app, image: "web:1"}]
+- says: ci adds a tier to the labels, and to the selector.
+  by: ci
+  change:
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: web}
+    spec:
+      selector: {matchLabels: {app: web, tier: front}}
+      template:
+        metadata: {labels: {app: web, tier: front}}
+        spec:
+          containers: [{name: app, image: "web:1"}]
+- says: ci leaves the selector alone, and labels only the Pods.
+  by: ci
+  change:
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: web}
+    spec:
+      selector: {matchLabels: {app: web}}
+      template:
+        metadata: {labels: {app: web, tier: front}}
+        spec:
+          containers: [{name: app, image: "web:1"}]
+---
+title: "Refused: a resized claim template"
+summary: >-
+  A StatefulSet's claim templates cannot change, not even to grow. The claims that were made from
+  them can.
+played: 1
+steps:
+- says: ci creates a StatefulSet with 10Gi for each Pod.
+  by: ci
+  change:
+    apiVersion: apps/v1
+    kind: StatefulSet
+    metadata: {name: db}
+    spec:
+      replicas: 1
+      serviceName: db
+      selector: {matchLabels: {app: db}}
+      template:
+        metadata: {labels: {app: db}}
+        spec:
+          containers: [{name: db, image: "db:1", volumeMounts: [{name: data, mountPath: /data}]}]
+      volumeClaimTemplates:
+      - metadata: {name: data}
+        spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 10Gi}}}
+- says: ci asks for 20Gi, and a second Pod.
+  by: ci
+  change:
+    apiVersion: apps/v1
+    kind: StatefulSet
+    metadata: {name: db}
+    spec:
+      replicas: 2
+      serviceName: db
+      selector: {matchLabels: {app: db}}
+      template:
+        metadata: {labels: {app: db}}
+        spec:
+          containers: [{name: db, image: "db:1", volumeMounts: [{name: data, mountPath: /data}]}]
+      volumeClaimTemplates:
+      - metadata: {name: data}
+        spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 20Gi}}}
+- says: ci keeps the template as it is, and will resize each claim by itself.
+  by: ci
+  change:
+    apiVersion: apps/v1
+    kind: StatefulSet
+    metadata: {name: db}
+    spec:
+      replicas: 2
+      serviceName: db
+      selector: {matchLabels: {app: db}}
+      template:
+        metadata: {labels: {app: db}}
+        spec:
+          containers: [{name: db, image: "db:1", volumeMounts: [{name: data, mountPath: /data}]}]
+      volumeClaimTemplates:
+      - metadata: {name: data}
+        spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 10Gi}}}

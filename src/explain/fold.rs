@@ -27,7 +27,9 @@ impl Shown {
 impl Row {
     /// Whether it changed, or stayed for a reason worth telling.
     pub fn is_notable(&self) -> bool {
-        self.mark != Mark::Same || self.reason.as_ref().is_some_and(Reason::is_notable)
+        self.mark != Mark::Same
+            || self.remark.is_some()
+            || self.reason.as_ref().is_some_and(Reason::is_notable)
     }
 
     /// Whether it is kubectl's own annotation, which changes with every client-side apply.

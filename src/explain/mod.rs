@@ -3,6 +3,7 @@
 pub mod contrast;
 mod fold;
 mod reason;
+mod remarks;
 mod rows;
 mod rules;
 mod spot;
@@ -13,6 +14,7 @@ mod why;
 
 pub use fold::{Shown, fold};
 pub use reason::{Cause, Matching, Reason, Removal, Replacement, subject};
+pub use remarks::{Remark, place as place_remarks};
 pub use rows::{Mark, Row};
 pub use warnings::Warning;
 
@@ -71,6 +73,7 @@ pub fn explain(schema: &Schema, pair: &Pair, options: &Options, now: jiff::Times
     let (preview, record) = preview::trace(&request);
     let mut explanation = explanation(&request, &record);
     explanation.warnings.extend(preview.server_warnings.iter().map(Warning::of_server));
+    remarks::place(&mut explanation.rows, &preview);
     Explained { preview, explanation }
 }
 

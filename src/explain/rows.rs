@@ -1,7 +1,7 @@
 //! Lays values out as lines of YAML that remember their paths.
 
-use super::Reason;
 use super::spot::{Sides, Spot};
+use super::{Reason, Remark};
 use crate::fieldpath::{Path, Step};
 use crate::merge::typed::below;
 use crate::schema::{Place, Schema, TypeId};
@@ -36,6 +36,8 @@ pub struct Row {
     pub owners: Vec<String>,
     /// Only the lines of a result have one.
     pub reason: Option<Reason>,
+    /// What the server would say of the line.
+    pub remark: Option<Remark>,
 }
 
 impl Row {
@@ -113,6 +115,7 @@ impl Rows {
             aside: octal(spot, key),
             owners: Vec::new(),
             reason: None,
+            remark: None,
         };
         row.lead.truncate(row.lead.trim_end().len());
         let first = self.rows.len();

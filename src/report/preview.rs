@@ -6,7 +6,7 @@ use ratatui::style::Style;
 
 use super::text::{self, Line, Span, count, span};
 use super::{reason, theme};
-use crate::explain::{Explained, Mark, Row, Shown, Warning, fold};
+use crate::explain::{Explained, Mark, Remark, Row, Shown, Warning, fold};
 use crate::fieldpath;
 use crate::preview::{Mode, Outcome};
 use crate::value::secret::MASK;
@@ -77,6 +77,17 @@ fn look(mark: Mark) -> (&'static str, Style) {
     }
 }
 
+fn remark_look(remark: &Remark) -> (&'static str, Style) {
+    if remark.is_refusal { ("✗ ", theme::ALARM) } else { ("! ", theme::WARNING) }
+}
+
+/// The server's remark on a row, to follow it.
+pub fn remark(row: &Row) -> Option<Span> {
+    let remark = row.remark.as_ref()?;
+    let style = if remark.is_refusal { theme::BAD } else { theme::CHANGED };
+    Some(span(format!("  ← {}", remark.message), style))
+}
+
 /// One row as YAML.
 pub fn yaml(row: &Row, secrets: Secrets) -> Line {
     let style = look(row.mark).1;
@@ -93,7 +104,7 @@ pub fn yaml(row: &Row, secrets: Secrets) -> Line {
 
 /// One row of a diff, behind its sign.
 pub fn diff_row(row: &Row, secrets: Secrets) -> Line {
-    let (sign, style) = look(row.mark);
+    let (sign, style) = row.remark.as_ref().map_or(look(row.mark), remark_look);
     [span(sign, style)].into_iter().chain(yaml(row, secrets).spans).collect()
 }
 

@@ -13,6 +13,7 @@ mod store;
 
 use serde_json::json;
 
+pub use review::without_follow_ups;
 pub use store::Stored;
 
 use self::go_types::GoTypes;

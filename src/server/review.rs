@@ -14,6 +14,11 @@ use crate::value::{self, Value};
 impl Endpoint<'_> {
     /// What the server would say to the manifest as a new object.
     pub fn review(self, manifest: &Value) -> Findings {
+        self.review_change(manifest, None)
+    }
+
+    /// `manifest` is the whole object, as it would be after the change.
+    pub fn review_change(self, manifest: &Value, live: Option<&Value>) -> Findings {
         let misfits = typed::validate(self.root, manifest, Duplicates::Refused);
         let mut problems: Vec<_> = misfits.into_iter().map(Problem::from).collect();
         let mut object = salvage(self.root, manifest, &problems);
@@ -21,7 +26,7 @@ impl Endpoint<'_> {
         for later in [decoded.unknown, decoded.problems] {
             problems.extend(without_follow_ups(&problems, later));
         }
-        let mut findings = self.judge(&mut object, None).findings;
+        let mut findings = self.judge(&mut object, live).findings;
         findings.warnings = without_follow_ups(&problems, findings.warnings);
         problems.extend(without_follow_ups(&problems, findings.problems));
         Findings { problems, ..findings }
@@ -29,7 +34,7 @@ impl Endpoint<'_> {
 }
 
 /// The object with each value of the wrong type replaced by what was likely meant, or by null.
-pub fn salvage(root: Node, object: &Value, problems: &[Problem]) -> Value {
+fn salvage(root: Node, object: &Value, problems: &[Problem]) -> Value {
     let mut object = object.clone();
     for problem in problems.iter().filter(|it| it.reason == Reason::TypeInvalid) {
         let node = problem.path.iter().try_fold(root, below);

@@ -14,7 +14,7 @@ use crate::fieldpath;
 use crate::merge::managed::{Conflict, Manager, Managers, Operation, Writer};
 use crate::merge::typed::{self, Duplicates};
 use crate::schema::{Node, Schema};
-use crate::server::{Endpoint, Server};
+use crate::server::{Endpoint, Server, without_follow_ups};
 use crate::validation::{Problem, Reason};
 use crate::value::{self, Value};
 
@@ -139,13 +139,14 @@ impl<'s> Request<'s> {
             record.notes.push(note.into());
         }
         let mut live = record.live.clone();
-        let mut object = match self.options.mode {
-            Mode::ServerSide => self.apply(change, &mut live, record)?,
+        let decoded = match self.options.mode {
+            Mode::ServerSide => self.apply(change, &mut live, record),
             _ => {
                 let body = self.body(change, record)?;
-                self.update(body, record)?
+                self.update(body, record)
             }
         };
+        let mut object = decoded.map_err(|refusal| self.with_later_problems(refusal, record))?;
         let mut stored = self.endpoint.store(&mut object, live.as_ref());
         record.warnings.extend(self.keyed(&object, std::mem::take(&mut stored.findings.warnings)));
         let verdict = self.refuse(&object, std::mem::take(&mut stored.findings.problems));
@@ -153,6 +154,24 @@ impl<'s> Request<'s> {
         verdict?;
         self.note_limits(stored, record);
         Ok(())
+    }
+
+    /// The server stops at what it cannot decode. This adds what it would say once that is mended.
+    fn with_later_problems(&self, mut refusal: Refusal, record: &Record) -> Refusal {
+        let whole = match (&record.merged, &record.live) {
+            (Some(merged), _) => merged,
+            (None, None) => &self.pair.change,
+            (None, Some(_)) => return refusal,
+        };
+        if self.endpoint.kind.is_some() && whole.is_object() {
+            let mut whole = whole.clone();
+            self.address(&mut whole);
+            let mut later = self.endpoint.review_change(&whole, record.live.as_ref()).problems;
+            // Whether these count depends on the mode, which has had its say.
+            later.retain(|it| !matches!(it.reason, Reason::UnknownField | Reason::Duplicate));
+            refusal.extend(without_follow_ups(&refusal, self.keyed(&whole, later)));
+        }
+        refusal
     }
 
     /// Reads the live object as the server would have stored it.

@@ -84,11 +84,16 @@ impl Board {
             explain::owners(schema, &pair.target, live)
                 .unwrap_or_else(|_| explain::listing(schema, &pair.target, live))
         };
+        let mut change = explain::listing(schema, &pair.target, &pair.change);
+        // A change that the server cannot even read has no result to point into.
+        if preview.explanation.rows.is_empty() {
+            explain::place_remarks(&mut change, &preview);
+        }
         Self {
             verdict: None,
             all_modes: OnceCell::new(),
             live: Listing::new(pair.live.as_ref().map(owned).unwrap_or_default()),
-            change: Listing::new(explain::listing(schema, &pair.target, &pair.change)),
+            change: Listing::new(change),
             results: [false, true]
                 .map(|is_folded| Folding::new(&preview.explanation.rows, is_folded)),
             preview,

@@ -19,13 +19,16 @@ impl Workbench {
         indices.find(|&index| board.result_row(self.look, index).is_some_and(&wanted))
     }
 
-    /// A conflict before a warning, and a warning before a plain change.
+    /// A conflict or a refusal before a warning, and a warning before a plain change.
     pub(super) fn select_first_change(&mut self) {
         let all = || 0..self.count(Pane::Result);
         let warnings = self.board.iter().flat_map(|it| &it.preview.explanation.warnings);
         let warned: HashSet<_> = warnings.map(|it| &it.path).collect();
         let is_warned = |row: &Row| warned.contains(&row.path);
         let first = (self.find_row(all(), |row| row.mark == Mark::Conflict))
+            .or_else(|| {
+                self.find_row(all(), |row| row.remark.as_ref().is_some_and(|it| it.is_refusal))
+            })
             .or_else(|| self.find_row(all(), is_warned))
             .or_else(|| self.find_row(all(), |row| row.mark != Mark::Same && !row.is_bookkeeping()))
             .or_else(|| self.find_row(all(), Row::is_notable));

@@ -157,13 +157,21 @@ fn draw_pane(screen: &mut Workbench, frame: &mut Frame, pane: Pane, area: Rect) 
     let listed = |it: &Listing, index: usize| it.margin.line(&it.rows[index], look.secrets);
     let row = |index: usize, width: usize| match (pane, board.result_row(look, index)) {
         (Pane::Live, _) => listed(&board.live, index),
-        (Pane::Change, _) => listed(&board.change, index),
+        (Pane::Change, _) => remarked(listed(&board.change, index), &board.change.rows[index]),
+        (_, Some(row)) if row.remark.is_some() => {
+            remarked(preview::diff_row(row, look.secrets), row)
+        }
         (_, Some(row)) => tagged(preview::diff_row(row, look.secrets), reason::tag(row), width),
         (_, None) => preview::fold_row(
             &board.preview.explanation.rows[board.result(look).lines[index].rows()],
         ),
     };
     screen.cursors[pane as usize].draw(frame, area, count, screen.focus == pane, row);
+}
+
+fn remarked(mut line: Line, row: &Row) -> Line {
+    line.extend(preview::remark(row));
+    line
 }
 
 /// The line, with its tag at the right edge. The tag gives way first.
