@@ -80,7 +80,7 @@ pub fn schema(text: &str) {
 
 fn show(schema: &Schema, found: Found) {
     let facts = Facts::at(schema, found.place.clone());
-    assert_harmless(&detail::detail(&facts, &[], 40));
+    assert_harmless(&detail::detail(&facts, &[], detail::Cel::Shown, 40));
     assert_harmless(&field::table(&[(0, facts)]));
     let mut draft = Draft::of(&[found]);
     (draft.is_complete, draft.has_comments) = (true, true);

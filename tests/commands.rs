@@ -110,7 +110,7 @@ fn bad_input_is_named_with_its_cause() {
         ("types --schema -", "", 2, "stdin: the file is empty"),
         ("types --schema -", "a: 1\nb: [\n", 2, "stdin:3:1: "),
         ("types --schema -", "kind: Pod", 2, "stdin:1:1: a Pod is not a schema"),
-        ("types --schema -", &broken_crd, 2, "stdin:61:17: x-kubernetes-list-type \"bag\""),
+        ("types --schema -", &broken_crd, 2, "stdin:65:17: x-kubernetes-list-type \"bag\""),
         (
             "preview -",
             "# none\napiVersion: v1\nkind: Pot",

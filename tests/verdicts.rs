@@ -11,10 +11,13 @@ use serde_json::Value;
 use support::verdict::{self, Verdict};
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Case {
     name: String,
     base: String,
     live: Option<String>,
+    crd: Option<String>,
+    shared_crd: Option<String>,
     edit: json_patch::Patch,
     outcome: String,
     #[serde(default)]
@@ -33,6 +36,16 @@ fn read(file: &str) -> Value {
     serde_yaml::from_str(&text).unwrap()
 }
 
+fn flags(case: &Case) -> String {
+    let mut flags = String::from("--release 1.34");
+    flags.extend(case.crd.iter().map(|it| format!(" --schema tests/data/verdicts/{it}")));
+    flags.extend(case.shared_crd.iter().map(|it| format!(" --schema ../shared/crds/{it}")));
+    if case.name.starts_with("policies") {
+        flags += " --admission tests/data/verdicts/policies.yaml";
+    }
+    flags
+}
+
 /// The cases all edit one manifest.
 fn faults(cases: &[Case]) -> Vec<String> {
     let (base, live) = (read(&cases[0].base), cases[0].live.as_deref().map(read));
@@ -42,7 +55,7 @@ fn faults(cases: &[Case]) -> Vec<String> {
         manifest
     };
     let manifests: Vec<_> = cases.iter().map(edited).collect();
-    let flags = "--release 1.34";
+    let flags = &flags(&cases[0]);
     let previews = verdict::previews(&manifests, live.as_ref(), flags);
     let mut answers: Vec<_> = cases.iter().zip(previews.iter().map(Verdict::of_preview)).collect();
     if live.is_none() {
@@ -69,10 +82,14 @@ fn faults(cases: &[Case]) -> Vec<String> {
 }
 
 fn check(suite: &str, size: usize) {
+    check_those(suite, size, |case| case.shared_crd.is_none());
+}
+
+fn check_those(suite: &str, size: usize, is_wanted: fn(&Case) -> bool) {
     let file = File::open(support::in_project(&format!("tests/data/verdicts/{suite}.jsonl.gz")));
     let lines = BufReader::new(GzDecoder::new(file.unwrap())).lines();
     let cases: Vec<Case> =
-        lines.map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect();
+        lines.map(|line| serde_json::from_str(&line.unwrap()).unwrap()).filter(is_wanted).collect();
     assert_eq!(cases.len(), size);
     let faults: Vec<_> = cases.chunk_by(|a, b| a.base == b.base).flat_map(faults).collect();
     assert!(faults.is_empty(), "{}\n{} faults", faults.join("\n"), faults.len());
@@ -86,4 +103,23 @@ fn new_objects_of_built_in_kinds() {
 #[test]
 fn changes_to_objects_of_built_in_kinds() {
     check("builtin-change", 2156);
+}
+
+#[test]
+fn custom_resources() {
+    check("custom-create", 236);
+    check("custom-change", 105);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn custom_resources_of_published_crds() {
+    check_those("custom-create", 1047, |case| case.shared_crd.is_some());
+    check_those("custom-change", 702, |case| case.shared_crd.is_some());
+}
+
+#[test]
+fn policies_and_pod_security() {
+    check("policies-create", 300);
+    check("policies-change", 169);
 }

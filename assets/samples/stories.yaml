@@ -625,6 +625,63 @@ steps:
           containers:
           - {name: app, image: "web:1", resources: {requests: {cpu: 0.5, memory: 1024Mi}}}
 ---
+title: A CEL rule judges the merged object
+summary: >-
+  A CRD's rules run after the merge. Two files that each pass can break one together.
+played: 1
+steps:
+- says: The ranger opens a trail for the winter.
+  by: ranger
+  change:
+    apiVersion: fieldguide.example/v1
+    kind: Trail
+    metadata: {name: ridge}
+    spec: {code: AB7, seasons: [summer, winter]}
+- says: The surveyor grades it steep, and says nothing of seasons.
+  by: surveyor
+  change:
+    apiVersion: fieldguide.example/v1
+    kind: Trail
+    metadata: {name: ridge}
+    spec: {grade: steep}
+- says: The ranger tries a new code. A rule compares it with the live one.
+  by: ranger
+  change:
+    apiVersion: fieldguide.example/v1
+    kind: Trail
+    metadata: {name: ridge}
+    spec: {code: CD8, seasons: [summer, winter]}
+---
+title: "Trap: Pod Security takes the Deployment"
+summary: >-
+  A namespace enforces its standard on Pods. A Deployment that breaks it gets only a warning, and
+  then no new Pods.
+played: 1
+steps:
+- says: ci deploys to a namespace that enforces the baseline standard.
+  by: ci
+  change:
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: web, namespace: locked}
+    spec:
+      selector: {matchLabels: {app: web}}
+      template:
+        metadata: {labels: {app: web}}
+        spec:
+          containers: [{name: app, image: "web:1"}]
+- says: An injector adds a sidecar that wants to administer the network.
+  by: injector
+  change:
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: web, namespace: locked}
+    spec:
+      template:
+        spec:
+          containers:
+          - {name: mesh, image: "mesh:1", securityContext: {capabilities: {add: [NET_ADMIN]}}}
+---
 title: "Refused: a changed selector"
 summary: >-
   The merge goes well, and then validation refuses it: a selector cannot change. The Pods can

@@ -20,6 +20,10 @@ spec:
           spec:
             description: The route as its wardens want it.
             type: object
+            x-kubernetes-validations:
+            - rule: self.grade != 'steep' || !('winter' in self.?seasons.orValue([]))
+              message: a steep trail is closed in winter
+              fieldPath: .grade
             properties:
               grade:
                 description: |-

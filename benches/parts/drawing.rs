@@ -19,7 +19,7 @@ use crate::value::{Input, Value, write};
 
 fn app(schema: Arc<Schema>, path: &str) -> App {
     let place = schema.find(path, None).unwrap().place;
-    let source = Source { base: Base::Release(None), files: Vec::new() };
+    let source = Source::new(Base::Release(None), Vec::new());
     App::new(Loaded { schema, source, warnings: Vec::new() }, Some(place), Default::default())
 }
 

@@ -120,6 +120,9 @@ pub struct Common {
     /// CRDs to add, or an OpenAPI or structured-merge-diff schema to use instead; - is stdin
     #[arg(long, global = true, value_name = "FILE")]
     pub schema: Vec<PathBuf>,
+    /// Namespaces, admission policies, their bindings and params. With --cluster they are fetched
+    #[arg(long, global = true, value_name = "FILE")]
+    pub admission: Vec<PathBuf>,
     #[command(flatten)]
     pub cluster: cluster::Flags,
     /// Look only at the kinds of this API version

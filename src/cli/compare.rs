@@ -51,7 +51,7 @@ fn side<'a>(context: &Context, name: &'a str) -> Result<Side<'a>, Failure> {
         _ if is_release => (release(Some(name)), Vec::new()),
         _ => (release(context.common.release.as_deref()), vec![SchemaFile::open(Path::new(name))?]),
     };
-    Ok(Side::Source(loading::load(&Source { base, files })?.schema))
+    Ok(Side::Source(loading::load(&Source::new(base, files))?.schema))
 }
 
 fn differences(

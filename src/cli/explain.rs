@@ -4,11 +4,13 @@ use clap_complete::ArgValueCompleter;
 use serde_json::json;
 
 use super::{Answer, Context, Failure};
+use crate::query::cel_rules::Holder;
 use crate::query::describe::Facts;
 use crate::query::used_by::uses;
 use crate::report::text::{self, Line, span};
 use crate::report::{detail, field, theme};
 use crate::schema::ListRule;
+use crate::schema::model::CelRule;
 use crate::value::Value;
 
 #[derive(clap::Args)]
@@ -41,7 +43,12 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
         text::line(version, theme::FAINT),
     ]]);
     lines.push(Line::default());
-    lines.extend(detail::detail(&facts, &uses(facts.schema, facts.node), context.output.width));
+    lines.extend(detail::detail(
+        &facts,
+        &uses(facts.schema, facts.node),
+        detail::Cel::Shown,
+        context.output.width,
+    ));
     if !fields.is_empty() {
         let legend = span("  * required   ! a patch merges it differently", theme::FAINT);
         lines.extend([Line::default(), vec![span("FIELDS", theme::HEADING), legend].into()]);
@@ -80,7 +87,13 @@ fn node(facts: &Facts) -> Value {
         "immutable": checks.is_immutable,
         "deprecated": facts.is_deprecated(),
         "checks": checks.sentences,
+        "rules": facts.cel_rules().into_iter().map(cel_rule).collect::<Value>(),
         "list": facts.list().map(|it| json!({"apply": rule(it.apply), "patch": it.patch.map(rule)})),
         "usedBy": uses.map(|it| json!({"type": it.ty, "field": it.field})).collect::<Value>(),
     })
+}
+
+fn cel_rule((holder, rule): (Holder, &CelRule)) -> Value {
+    let parent = if let Holder::Parent(name) = holder { Some(name) } else { None };
+    json!({"rule": rule.rule, "message": rule.message, "parent": parent})
 }

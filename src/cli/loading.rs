@@ -1,6 +1,7 @@
 //! The source that the flags describe, and loading it for a command.
 
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crossterm::terminal::{Clear, ClearType};
@@ -9,15 +10,29 @@ use crossterm::{cursor, execute, style};
 use super::args::Common;
 use super::output::remark;
 use super::{Context, Failure, cluster};
+use crate::fieldpath;
 use crate::report::text::printable;
+use crate::schema::admission;
+use crate::server::Server;
 use crate::source::progress::{Progress, Stage};
-use crate::source::{Base, LoadError, Loaded, SchemaFile, Source};
+use crate::source::{AdmissionSource, Base, LoadError, Loaded, SchemaFile, Source};
+use crate::validation::{Reason, unknown_field};
 use crate::value::{self, Input, ReadError};
 
 /// Reads standard input and the kubeconfig, but nothing that takes long.
-pub fn source(common: &Common, is_behind_screen: bool) -> Result<Source, Failure> {
-    let files = common.schema.iter().map(|file| SchemaFile::open(file));
-    let files = files.collect::<Result<_, _>>()?;
+pub fn source(
+    common: &Common,
+    is_behind_screen: bool,
+    gives_verdicts: bool,
+) -> Result<Source, Failure> {
+    let open =
+        |files: &[PathBuf]| files.iter().map(|it| SchemaFile::open(it)).collect::<Result<_, _>>();
+    let files = open(&common.schema)?;
+    let admission = AdmissionSource {
+        files: open(&common.admission)?,
+        is_fetched: gives_verdicts,
+        namespace: common.namespace.clone(),
+    };
     let base = match (&common.release, common.cluster.name_a_cluster()) {
         (Some(_), true) => return Err(Failure::usage("give --release or a cluster, not both")),
         (None, is_named) if is_named || cluster::is_plugin() => {
@@ -26,7 +41,7 @@ pub fn source(common: &Common, is_behind_screen: bool) -> Result<Source, Failure
         }
         (release, _) => Base::Release(release.clone()),
     };
-    Ok(Source { base, files })
+    Ok(Source { base, files, admission })
 }
 
 /// Prints the warnings, and on a terminal how far a download has come.
@@ -45,8 +60,38 @@ pub fn load(source: &Source) -> Result<Loaded, LoadError> {
         }
     }));
     show("");
-    loaded.iter().flat_map(|it| &it.warnings).for_each(|warning| remark("warning", warning));
-    loaded
+    let mut loaded = loaded?;
+    loaded.warnings.extend(flawed_policies(&loaded)?);
+    loaded.warnings.iter().for_each(|warning| remark("warning", warning));
+    Ok(loaded)
+}
+
+/// A cluster would refuse these, and here a misspelt field would only make them do less.
+fn flawed_policies(loaded: &Loaded) -> Result<Vec<String>, ReadError> {
+    let mut warnings = Vec::new();
+    for (input, _) in loaded.source.admission.inputs()? {
+        for object in input.objects()? {
+            let [version, kind] = ["apiVersion", "kind"].map(|key| value::text(&object.value[key]));
+            let Some(kind) =
+                loaded.schema.kind(version, kind).filter(|it| it.group == admission::GROUP)
+            else {
+                continue;
+            };
+            for mut problem in
+                Server::new(&loaded.schema).endpoint(kind.ty).review(&object.value).problems
+            {
+                if problem.reason == Reason::UnknownField {
+                    problem = unknown_field(&loaded.schema, kind.ty, &problem.path);
+                }
+                warnings.push(
+                    input
+                        .error_in(&object, &fieldpath::names(&problem.path), problem.to_string())
+                        .to_string(),
+                );
+            }
+        }
+    }
+    Ok(warnings)
 }
 
 /// An error for each object in `input` whose schema the cluster failed to give.

@@ -112,14 +112,21 @@ fn answer(Arguments { path, command, common }: Arguments) -> Result<Answer, Fail
         _ => {}
     }
     let manifest = path.as_ref().map(PathBuf::from).filter(|it| is_manifest(it));
-    let files =
-        common.schema.iter().chain(&manifest).chain(command.iter().flat_map(Command::files));
+    let files = common
+        .schema
+        .iter()
+        .chain(&common.admission)
+        .chain(&manifest)
+        .chain(command.iter().flat_map(Command::files));
     if files.filter(|file| is_stdin(file)).count() > 1 {
         return Err(Failure::usage("only one file can be `-`"));
     }
     let opens_explorer =
         command.is_none() && common.output == OutputFormat::Text && tty::open().is_ok();
-    let source = loading::source(&common, opens_explorer)?;
+    let gives_verdicts = opens_explorer
+        || manifest.is_some()
+        || matches!(command, Some(Command::Preview(_) | Command::Validate(_)));
+    let source = loading::source(&common, opens_explorer, gives_verdicts)?;
     if opens_explorer {
         let manifest = manifest.as_deref().map(Input::read).transpose()?;
         let destination = destination(&common, &source);

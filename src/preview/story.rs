@@ -6,7 +6,8 @@ use serde::Deserialize;
 
 use super::{Mode, Options, Subresource};
 use crate::schema::{Schema, TypeId};
-use crate::source;
+use crate::source::progress::Progress;
+use crate::source::{Base, SchemaFile, Source};
 use crate::value::{Input, Value};
 
 #[derive(Debug, Clone, Deserialize)]
@@ -62,8 +63,12 @@ pub fn samples() -> Vec<Story> {
     documents.into_iter().map(|it| story(it.value)).collect()
 }
 
-/// The newest release, with the custom resource that the samples use.
+/// The newest release, with the custom resource and the namespaces that the samples use.
 pub fn samples_schema() -> Arc<Schema> {
-    let crd = Input::new("sample CRD", include_str!("../../assets/samples/trail.crd.yaml"));
-    Arc::new(source::load(None, &[crd]).expect("a test plays every sample"))
+    let file = |name, text| vec![SchemaFile::Piped(Arc::new(Input::new(name, text)))];
+    let crd = file("sample CRD", include_str!("../../assets/samples/trail.crd.yaml"));
+    let mut source = Source::new(Base::Release(None), crd);
+    source.admission.files =
+        file("sample namespaces", include_str!("../../assets/samples/admission.yaml"));
+    source.load(&Progress::new(|_| {})).expect("a test plays every sample").schema
 }

@@ -1,5 +1,6 @@
 //! Questions to a schema, answered as plain data.
 
+pub mod cel_rules;
 pub mod compare;
 pub mod comparison;
 mod complete;

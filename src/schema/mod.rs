@@ -1,5 +1,6 @@
 //! The immutable type graph, and the ways to find things in it.
 
+pub mod admission;
 mod counterpart;
 pub mod descriptions;
 pub mod history;
@@ -40,6 +41,8 @@ pub struct Schema {
     pub is_from_files: bool,
     /// What could not be loaded, and was left out.
     pub skipped: Vec<String>,
+    /// The policies that objects of these types answer to, if the user gave any or a cluster.
+    pub admission: Option<admission::Admission>,
     kind_by_type: HashMap<TypeId, usize>,
     references: OnceLock<Vec<model::Reference>>,
 }
@@ -55,6 +58,7 @@ impl Schema {
             matches_descriptions: false,
             is_from_files: false,
             skipped: Vec::new(),
+            admission: None,
             title,
             graph,
         }

@@ -39,16 +39,17 @@ impl Choice {
 }
 
 impl Condition {
-    fn phrase(&self) -> String {
+    /// Completes "a value that …".
+    pub fn phrase(&self) -> String {
         let rules = &self.rules;
         let allowed: Vec<_> = rules.allowed.iter().map(|it| write::inline(&it.0)).collect();
         let fields = self.fields.iter().map(|(name, inner)| (name, inner.phrase()));
         let parts: Vec<_> = (self.required.iter().map(|name| format!("has {name}")))
             .chain((!allowed.is_empty()).then(|| format!("is {}", allowed.join(" or "))))
-            .chain(rules.bounds.iter().map(|&(bound, limit)| bound.phrase(limit)))
+            .chain(rules.bounds.iter().map(|&(bound, limit)| format!("is {}", bound.phrase(limit))))
             .chain(rules.pattern.iter().map(|pattern| format!("matches {pattern}")))
             .chain(rules.format.iter().map(|format| format!("is {format}")))
-            .chain(rules.choices.iter().map(Choice::phrase))
+            .chain(rules.choices.iter().map(|choice| format!("satisfies {}", choice.phrase())))
             .chain(fields.filter(|(_, it)| !it.is_empty()).map(|(name, it)| format!("{name} {it}")))
             .chain(self.item.iter().map(|inner| format!("each item {}", inner.phrase())))
             .collect();

@@ -1,5 +1,6 @@
 //! What the API server does to an object besides merging it.
 
+mod admission;
 pub mod custom;
 mod dependent;
 mod gates;

@@ -63,6 +63,9 @@ impl Endpoint<'_> {
         if live.is_some_and(|live| self.keeps_quiet(object, live)) {
             stored.findings.warnings.clear();
         }
+        if stored.findings.problems.is_empty() {
+            self.admit(object, live, &mut stored.findings);
+        }
         stored.findings.warnings.extend(self.deprecation());
         if self.kind.is_some() && !self.is_custom() && self.server.release > measured::MINOR {
             stored

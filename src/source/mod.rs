@@ -1,5 +1,6 @@
 //! Where schemas come from: a bundled release or a cluster, and the user's files.
 
+mod admission;
 pub mod bundled;
 pub mod cluster;
 mod convert;
@@ -14,12 +15,13 @@ mod well_known;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use admission::AdmissionSource;
 pub use files::Files;
 
 use self::cluster::{Cluster, ClusterError, Published};
 use self::progress::{Progress, Stage};
-use crate::schema::{BUNDLED, Graph, Schema, descriptions, minor_number};
-use crate::value::{Input, ReadError};
+use crate::schema::{BUNDLED, Graph, Schema, TypeId, descriptions, minor_number};
+use crate::value::{Input, ReadError, Value};
 
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
@@ -37,6 +39,7 @@ pub struct Source {
     pub base: Base,
     /// CRDs to add to the base, or a whole graph to take its place.
     pub files: Vec<SchemaFile>,
+    pub admission: AdmissionSource,
 }
 
 #[derive(Debug, Clone)]
@@ -72,6 +75,10 @@ impl SchemaFile {
 }
 
 impl Source {
+    pub fn new(base: Base, files: Vec<SchemaFile>) -> Self {
+        Self { base, files, admission: AdmissionSource::default() }
+    }
+
     pub fn cluster(&self) -> Option<&Arc<Cluster>> {
         match &self.base {
             Base::Cluster(cluster) => Some(cluster),
@@ -80,34 +87,45 @@ impl Source {
     }
 
     pub fn load(&self, progress: &Progress) -> Result<Loaded, LoadError> {
-        match &self.base {
-            Base::Cluster(cluster) => self.on_cluster(cluster.schema(progress)?, progress),
-            Base::Release(release) => {
-                let (schema, warnings) =
-                    on_release(release.as_deref(), &self.read_files(progress)?)?;
-                Ok(self.loaded(schema, warnings))
-            }
-        }
+        let (schema, warnings) = match &self.base {
+            Base::Cluster(cluster) => self.on_cluster(cluster.schema(progress)?, progress)?,
+            Base::Release(release) => on_release(release.as_deref(), &self.read_files(progress)?)?,
+        };
+        self.loaded(schema, warnings, self.cluster().map(Arc::as_ref))
     }
 
     /// What can be shown while `load` waits for a server.
     pub fn cached(&self, progress: &Progress) -> Result<Option<Loaded>, LoadError> {
-        let cached = self.cluster().and_then(|cluster| cluster.cached_schema());
-        cached.map(|published| self.on_cluster(published, progress)).transpose()
+        let Some(published) = self.cluster().and_then(|cluster| cluster.cached_schema()) else {
+            return Ok(None);
+        };
+        let (schema, warnings) = self.on_cluster(published, progress)?;
+        self.loaded(schema, warnings, None).map(Some)
     }
 
-    fn on_cluster(&self, published: Published, progress: &Progress) -> Result<Loaded, LoadError> {
+    fn on_cluster(
+        &self,
+        published: Published,
+        progress: &Progress,
+    ) -> Result<(Schema, Vec<String>), LoadError> {
         let Published { graph, title, release, mut warnings, left_out } = published;
         let (mut schema, of_files) =
             with_files(graph, &title, release, &self.read_files(progress)?)?;
         schema.skipped.splice(..0, left_out);
         warnings.extend(of_files);
-        Ok(self.loaded(schema, warnings))
+        Ok((schema, warnings))
     }
 
-    fn loaded(&self, schema: Schema, mut warnings: Vec<String>) -> Loaded {
+    /// `asked` is the cluster to fetch policies from.
+    fn loaded(
+        &self,
+        mut schema: Schema,
+        mut warnings: Vec<String>,
+        asked: Option<&Cluster>,
+    ) -> Result<Loaded, LoadError> {
         warnings.extend_from_slice(&schema.skipped);
-        Loaded { schema: Arc::new(schema), source: self.clone(), warnings }
+        warnings.extend(self.admission.load(&mut schema, asked)?);
+        Ok(Loaded { schema: Arc::new(schema), source: self.clone(), warnings })
     }
 
     fn read_files(&self, progress: &Progress) -> Result<Files, ReadError> {
@@ -130,6 +148,13 @@ impl Source {
 /// a whole graph, that takes the release's place.
 pub fn load(release: Option<&str>, inputs: &[Input]) -> Result<Schema, LoadError> {
     Ok(on_release(release, &Files { named: inputs.to_vec(), folders: Vec::new() })?.0)
+}
+
+/// The types of one version of a CRD, and its root. They refer to an ObjectMeta that is not there.
+pub fn graph_of_resource(schema: &Value) -> Option<(Graph, TypeId)> {
+    let mut builder = convert::Builder::new(Graph::new(false));
+    let root = convert::crd::add_schema(&mut builder, "Resource", schema, false).ok()?;
+    Some((builder.graph, root))
 }
 
 fn on_release(release: Option<&str>, files: &Files) -> Result<(Schema, Vec<String>), LoadError> {

@@ -89,6 +89,7 @@ pub enum Command {
     Print,
     Preview,
     UsedBy,
+    ToggleCel,
     SwitchSource,
     Compare,
     ThisKind,

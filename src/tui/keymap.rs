@@ -80,6 +80,7 @@ pub static BINDINGS: &[Binding] = &[
     bind(Scope::Tree, "v", NextVersion, "the kind's next API version, in place"),
     bind(Scope::Tree, "t", SwitchView, "switch between kinds and all named types"),
     bind(Scope::Tree, "u", UsedBy, "the fields and kinds that use the type"),
+    bind(Scope::Tree, "R", ToggleCel, "show or hide the CEL under each rule's message"),
     bind(Scope::Tree, "r", SwitchSource, "switch release or source, in place"),
     bind(Scope::Tree, "c", Compare, "compare with another release, source or version"),
     bind(Scope::Tree, "Space", Mark, "mark the field for the snippet, or unmark it"),

@@ -36,7 +36,7 @@ impl User {
         let schema = samples_schema();
         let place = schema.find(path, None).ok().map(|found| found.place);
         let terminal = ratatui::Terminal::new(TestBackend::new(width, height)).unwrap();
-        let source = Source { base: Base::Release(None), files: Vec::new() };
+        let source = Source::new(Base::Release(None), Vec::new());
         let loaded = Loaded { schema, source, warnings: Vec::new() };
         let mut user = Self { app: App::new(loaded, place, Default::default()), terminal };
         user.send(Event::FocusGained);

@@ -59,6 +59,12 @@ impl<'v> Collector<'v> {
         self.add(anchor, Severity::Refusal, problem);
     }
 
+    pub fn has(&self, reasons: &[Reason]) -> bool {
+        self.noted
+            .iter()
+            .any(|(_, severity, it)| *severity == Severity::Refusal && reasons.contains(&it.reason))
+    }
+
     pub fn not_checked(&mut self, what: &str) {
         if !self.unchecked.iter().any(|it| it == what) {
             self.unchecked.push(what.into());

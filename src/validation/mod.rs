@@ -1,7 +1,14 @@
 //! What makes an object valid: one walk over its type, its new value and its old one.
 
 mod builtin;
+pub mod cel;
+mod cel_rules;
+mod choice;
+mod crd;
 mod findings;
+mod format;
+mod memo;
+mod pattern;
 mod problem;
 mod rule;
 mod shape;
@@ -9,7 +16,8 @@ mod syntax;
 mod value_rules;
 mod walk;
 
-pub use builtin::{Checks, checks_at, clashes, requested};
+pub use builtin::{Checks, checks_at, clashes, requested, selects};
+pub use cel_rules::with_generated_name;
 pub use findings::Findings;
 pub use problem::{Problem, Reason};
 pub use shape::{misshapen, unknown_field, value_problem};

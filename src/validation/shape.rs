@@ -1,6 +1,6 @@
 //! Whether values have the types that the schema gives them, and advice where they have not.
 
-use super::value_rules::ValueRules;
+use super::value_rules::broken;
 use super::{Problem, Reason};
 use crate::fieldpath::Step;
 use crate::merge::typed::{self, Duplicates, below};
@@ -38,7 +38,11 @@ pub fn value_problem(node: Node, value: &Value) -> Option<Problem> {
     if !has_type(node, value) {
         return Some(Problem::wrong_type(&[], node, value));
     }
-    ValueRules::default().broken(node.rules(), value).into_iter().next()
+    let is_too_large = value.as_i64().is_some_and(|it| i32::try_from(it).is_err());
+    if is_too_large && node.format() == Some("int32") {
+        return Some(Problem::new(&[], Reason::Invalid, "must fit in 32 bits").found(value));
+    }
+    broken(node.rules(), value).into_iter().next()
 }
 
 /// The problem of the key at `path`, with the name that was meant or the place where it belongs.

@@ -19,3 +19,4 @@ mod server;
 mod snippets;
 #[path = "../support/mod.rs"]
 mod support;
+mod tables;

@@ -128,10 +128,12 @@ fn documents(file: &str) -> Vec<Value> {
 fn every_sample_goes_as_previewed() {
     let server = Server::start("");
     server.install(TRAIL_CRD);
+    server.kubectl("apply -f assets/samples/admission.yaml", "");
     for (number, story) in documents("assets/samples/stories.yaml").iter().enumerate() {
-        let namespace = format!("story-{number}");
-        server.kubectl(&format!("create namespace {namespace}"), "");
         let steps = Vec::<Step>::deserialize(&story["steps"]).unwrap();
+        let stated = steps[0].change["metadata"]["namespace"].as_str();
+        let namespace = stated.map_or(format!("story-{number}"), String::from);
+        server.kubectl(&format!("create namespace {namespace}"), "");
         let mut trial = Trial::new(&server, &steps[0].change, &namespace);
         steps.iter().for_each(|step| trial.send(step));
         assert_eq!(trial.agreed, steps.len(), "{}: {}", story["title"], trial.faults.join("\n"));

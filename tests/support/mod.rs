@@ -4,6 +4,7 @@
 pub mod mock;
 pub mod pty;
 pub mod secrets;
+pub mod tables;
 pub mod user;
 pub mod verdict;
 

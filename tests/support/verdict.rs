@@ -22,7 +22,7 @@ pub enum Fault {
 }
 
 /// Each manifest takes two lines.
-fn stream(manifests: &[Value]) -> String {
+pub fn stream(manifests: &[Value]) -> String {
     manifests.iter().map(|manifest| format!("---\n{manifest}\n")).collect()
 }
 

@@ -105,7 +105,11 @@ impl Request<'_> {
             added.push(format!("the defaults of {}", kind.name));
         }
         let mut unchecked = stored.findings.unchecked;
-        unchecked.push("the cluster's webhooks and policies".into());
+        unchecked.push(match &self.schema.admission {
+            Some(admission) if admission.knows_webhooks() => "quotas and limit ranges".into(),
+            Some(_) => "the cluster's webhooks and other policies".into(),
+            None => "the cluster's webhooks and policies".into(),
+        });
         let mut note = format!("Not checked: {}.", unchecked.join("; "));
         if !added.is_empty() {
             note += &format!(" Not previewed: {}.", added.join("; "));

@@ -6,21 +6,31 @@ use ratatui::style::Style;
 
 use super::text::{self, Line, span};
 use super::{prose, theme};
+use crate::query::cel_rules::Holder;
 use crate::query::describe::Facts;
 use crate::query::used_by::Use;
 use crate::schema::model::{OtherKeys, Resource, Rules};
 use crate::schema::{Kind, Prose, history, measured, short_name};
+use crate::validation::cel::one_line;
 use crate::value::{Value, write};
 
 const LABEL_WIDTH: usize = 9;
 const USES_NAMED: usize = 12;
+
+/// Whether a rule's expression stands under its message.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Cel {
+    #[default]
+    Hidden,
+    Shown,
+}
 
 struct Page {
     lines: Vec<Line>,
     width: usize,
 }
 
-pub fn detail(facts: &Facts, uses: &[Use], width: usize) -> Vec<Line> {
+pub fn detail(facts: &Facts, uses: &[Use], cel: Cel, width: usize) -> Vec<Line> {
     let mut page = Page { lines: Vec::new(), width };
     if let Some(kind) = facts.schema.kind_of(facts.place.root).filter(|_| facts.field.is_none()) {
         page.kind(kind, facts.schema.versions(kind));
@@ -29,6 +39,7 @@ pub fn detail(facts: &Facts, uses: &[Use], width: usize) -> Vec<Line> {
     page.merging(facts);
     page.values(facts);
     page.description(facts);
+    page.cel_rules(facts, cel);
     page.gap();
     if let Some(ty) = facts.node.definition() {
         let is_copy = facts.node.layers().any(|layer| layer.ty().copy_of == Some(ty));
@@ -214,10 +225,27 @@ impl Page {
         if rules.preserves_unknown {
             row("OTHERS", "unknown fields are kept".into(), theme::PLAIN);
         }
-        for cel in &rules.cel {
-            let rule = cel.rule.split_whitespace().collect::<Vec<_>>().join(" ");
-            self.row("CEL", &format!("{prefix}{rule}"), theme::CODE);
-            self.row(" else", cel.message.as_deref().unwrap_or_default().trim(), theme::PLAIN);
+    }
+
+    fn cel_rules(&mut self, facts: &Facts, cel: Cel) {
+        self.gap();
+        for (index, (holder, rule)) in facts.cel_rules().into_iter().enumerate() {
+            let label = if index == 0 { "RULES" } else { "" };
+            let start = match holder {
+                Holder::Itself => String::new(),
+                Holder::Each => "each: ".into(),
+                Holder::Parent(name) => format!("on {name}: "),
+            };
+            let source = one_line(&rule.rule);
+            let (words, style) = match &rule.message {
+                Some(message) => (one_line(message), theme::PLAIN),
+                None => (source.clone(), theme::CODE),
+            };
+            let label = span(format!("{label:0$}- ", LABEL_WIDTH - 2), theme::HEADING);
+            self.lines.extend(text::wrap(label, &(start + &words), style, self.width));
+            if cel == Cel::Shown && rule.message.is_some() {
+                self.row("", &source, theme::CODE);
+            }
         }
     }
 

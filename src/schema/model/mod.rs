@@ -165,6 +165,12 @@ pub enum Bound {
 pub struct CelRule {
     pub rule: String,
     pub message: Option<String>,
+    pub message_expression: Option<String>,
+    pub reason: Option<String>,
+    /// The field to blame, from the value that has the rule.
+    pub field_path: Option<String>,
+    /// The rule is run without an old value too, and `oldSelf` is an optional.
+    pub optional_old_self: bool,
 }
 
 /// `allOf`, `anyOf`, `oneOf` or `not`. The options constrain values and never change a shape.

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use super::Cluster;
 
 /// Raise the number when what is kept changes its layout.
-const FORMAT: &str = concat!("fieldguide cache 2 ", env!("CARGO_PKG_VERSION"));
+const FORMAT: &str = concat!("fieldguide cache 3 ", env!("CARGO_PKG_VERSION"));
 const LONGEST_NAME: usize = 100;
 /// How the name of a file starts while it is written. `file_name` gives none like it.
 const UNFINISHED: &str = ".tmp";

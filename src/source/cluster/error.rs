@@ -30,6 +30,12 @@ pub enum ClusterError {
     Cancelled,
 }
 
+impl ClusterError {
+    pub fn is_forbidden(&self) -> bool {
+        matches!(self, Self::Refused { status: StatusCode::FORBIDDEN, .. })
+    }
+}
+
 pub(super) fn first_line(text: &str) -> String {
     text.trim().lines().next().unwrap_or_default().chars().take(300).collect()
 }

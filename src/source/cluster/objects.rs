@@ -1,6 +1,6 @@
 //! A cluster's objects: reading them, and trying a change without making it.
 
-use futures_util::TryStreamExt;
+use futures_util::{StreamExt, TryStreamExt};
 use http::{Method, StatusCode, header};
 use percent_encoding::utf8_percent_encode;
 
@@ -8,7 +8,7 @@ use super::client::{Call, ESCAPED, JSON, in_parallel, wait};
 use super::discovery::root;
 use super::{Cluster, ClusterError, Reply};
 use crate::schema::Kind;
-use crate::value::{Value, items, text};
+use crate::value::{self, Value, text};
 
 /// So that a list of Secrets does not bring their values.
 const METADATA_ONLY: &str =
@@ -86,18 +86,58 @@ impl Cluster {
     }
 
     pub fn names(&self, collection: &Address) -> Result<Vec<Name>, ClusterError> {
-        let (mut names, mut token) = (Vec::new(), String::new());
+        let name = |it: &Value| Name {
+            namespace: it["metadata"]["namespace"].as_str().map(Into::into),
+            name: text(&it["metadata"]["name"]).into(),
+        };
+        wait(self.list(collection, "", METADATA_ONLY, |it| name(&it)))
+    }
+
+    /// For each kind, its objects without their managedFields: those in one namespace if that is
+    /// stated, and those with one name if that is.
+    pub fn lists(
+        &self,
+        wanted: &[(&Kind, Option<&str>, Option<&str>)],
+    ) -> Vec<Result<Vec<Value>, ClusterError>> {
+        let list = async |&(kind, namespace, name): &(&Kind, Option<&str>, Option<&str>)| {
+            let selector = name.map(|it| {
+                format!("&fieldSelector=metadata.name%3D{}", utf8_percent_encode(it, ESCAPED))
+            });
+            let whole = |mut object: Value| {
+                value::take(&mut object, &["metadata", "managedFields"]);
+                let fields = value::as_map(&mut object);
+                fields.insert("apiVersion".into(), kind.api_version().into());
+                fields.insert("kind".into(), kind.name.as_str().into());
+                object
+            };
+            self.list(
+                &Address::collection(kind, namespace)?,
+                &selector.unwrap_or_default(),
+                JSON,
+                whole,
+            )
+            .await
+        };
+        wait(in_parallel(wanted.iter().map(list)).collect())
+    }
+
+    /// Each page is boiled down by `keep` before the next is asked for.
+    async fn list<T>(
+        &self,
+        collection: &Address,
+        query: &str,
+        accept: &str,
+        keep: impl Fn(Value) -> T,
+    ) -> Result<Vec<T>, ClusterError> {
+        let (mut kept, mut token) = (Vec::new(), String::new());
         loop {
             let from = utf8_percent_encode(&token, ESCAPED);
-            let url = format!("{}?limit={PAGE_SIZE}&continue={from}", collection.0);
-            let page: Value = wait(self.get(&url, METADATA_ONLY))?.json()?;
-            names.extend(items(&page["items"]).iter().map(|it| Name {
-                namespace: it["metadata"]["namespace"].as_str().map(Into::into),
-                name: text(&it["metadata"]["name"]).into(),
-            }));
+            let url = format!("{}?limit={PAGE_SIZE}&continue={from}{query}", collection.0);
+            let mut page: Value = self.get(&url, accept).await?.json()?;
+            kept.extend(value::items_mut(&mut page, "items").map(|it| keep(it.take())));
             token = text(&page["metadata"]["continue"]).into();
             if token.is_empty() {
-                return Ok(names);
+                return Ok(kept);
             }
         }
     }

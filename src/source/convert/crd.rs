@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::json_schema::Context;
 use super::rules::PRESERVE_UNKNOWN;
 use super::{Builder, Flaw, items, strings, text};
-use crate::schema::model::{Kind, Resource, Scale};
+use crate::schema::model::{Kind, Resource, Scale, TypeId};
 
 pub fn recognises(document: &Value) -> bool {
     document["kind"] == "CustomResourceDefinition"
@@ -15,6 +15,16 @@ pub fn recognises(document: &Value) -> bool {
 pub fn type_name(group: &str, version: &str, kind: &str) -> String {
     let parts: Vec<_> = group.rsplit('.').chain([version, kind]).collect();
     parts.join(".")
+}
+
+/// The type of one `openAPIV3Schema`.
+pub fn add_schema(
+    builder: &mut Builder,
+    name: &str,
+    schema: &Value,
+    preserving: bool,
+) -> Result<TypeId, Flaw> {
+    builder.definition(name, schema, Context { preserving, resource: true })
 }
 
 pub fn add(builder: &mut Builder, crd: &Value) -> Result<(), Flaw> {
@@ -46,8 +56,8 @@ pub fn add(builder: &mut Builder, crd: &Value) -> Result<(), Flaw> {
             None => (&spec["validation"], &["spec", "validation"]),
         };
         let schema = holder.get("openAPIV3Schema").unwrap_or(&anything);
-        let context = Context { preserving: spec["preserveUnknownFields"] == true, resource: true };
-        let ty = builder.definition(&type_name(&group, &version, &kind), schema, context);
+        let name = type_name(&group, &version, &kind);
+        let ty = add_schema(builder, &name, schema, spec["preserveUnknownFields"] == true);
         let ty = ty.map_err(|flaw| flaw.under(&["openAPIV3Schema"]).under(path))?;
         let subresources = entry.get("subresources").unwrap_or(&spec["subresources"]);
         let resource = Resource {

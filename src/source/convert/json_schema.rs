@@ -162,7 +162,7 @@ impl Builder {
             });
         }
         if context.resource || keyword(schema, rules::EMBEDDED) == true {
-            self.add_object_fields(&mut fields, !context.resource);
+            self.add_object_fields(&mut fields, properties, !context.resource);
         }
         fields.sort_by(|left, right| left.name.cmp(&right.name));
         let other_keys = match keyword(schema, "additionalProperties") {
@@ -187,7 +187,7 @@ impl Builder {
     }
 
     /// Gives a resource the three fields that every object has.
-    fn add_object_fields(&mut self, fields: &mut Vec<Field>, embedded: bool) {
+    fn add_object_fields(&mut self, fields: &mut Vec<Field>, properties: &Value, embedded: bool) {
         let metadata = self.named(OBJECT_META);
         for (name, ty) in
             [("apiVersion", TypeId::STRING), ("kind", TypeId::STRING), ("metadata", metadata)]
@@ -196,6 +196,9 @@ impl Builder {
             let stated = stated.map(|index| fields.swap_remove(index).slot);
             let slot = match stated {
                 Some(slot) if slot.ty == ty => slot,
+                _ if ty == metadata => {
+                    Slot { rules: rules::of_metadata(&properties[name]), ..Slot::of(ty) }
+                }
                 _ => Slot::of(ty),
             };
             fields.push(Field {

@@ -14,6 +14,15 @@ pub fn read(schema: &Value) -> Option<Box<Rules>> {
     (rules != Rules::default()).then(|| Box::new(rules))
 }
 
+/// What a CRD asks of the fields of `metadata`, whose type is not the CRD's to state.
+pub fn of_metadata(schema: &Value) -> Option<Box<Rules>> {
+    let mut option = condition(schema);
+    option.fields.retain(|(_, field)| *field != condition(&Value::Null));
+    let is_needed = !option.fields.is_empty();
+    let choices = vec![Choice { count: Count::All, options: vec![option] }];
+    is_needed.then(|| Box::new(Rules { choices, ..Rules::default() }))
+}
+
 fn rules(schema: &Value) -> Rules {
     let mut rules = Rules::default();
     let mut choose = Vec::new();
@@ -68,7 +77,14 @@ fn bound(key: &str, schema: &Value) -> Option<Bound> {
 }
 
 fn cel(validation: &Value) -> Option<CelRule> {
-    Some(CelRule { rule: text(&validation["rule"])?, message: text(&validation["message"]) })
+    Some(CelRule {
+        rule: text(&validation["rule"])?,
+        message: text(&validation["message"]),
+        message_expression: text(&validation["messageExpression"]),
+        reason: text(&validation["reason"]),
+        field_path: text(&validation["fieldPath"]),
+        optional_old_self: validation["optionalOldSelf"] == true,
+    })
 }
 
 fn condition(schema: &Value) -> Condition {

@@ -60,7 +60,11 @@ impl Sourcing {
 
     pub fn reload(&self) -> Effect {
         match &self.loaded.source {
-            source if source.cluster().is_none() && source.files.is_empty() => {
+            source
+                if source.cluster().is_none()
+                    && source.files.is_empty()
+                    && source.admission.files.is_empty() =>
+            {
                 Effect::say("A bundled release does not change.")
             }
             source => Effect::Run(Job::Load(source.clone())),

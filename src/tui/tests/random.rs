@@ -93,8 +93,7 @@ impl User {
 
 #[test]
 fn no_screen_breaks_at_any_size() {
-    let (schema, source) =
-        (samples_schema(), Source { base: Base::Cluster(cluster()), files: Vec::new() });
+    let (schema, source) = (samples_schema(), Source::new(Base::Cluster(cluster()), Vec::new()));
     let loaded = Loaded { schema: Arc::clone(&schema), source, warnings: vec!["one".into()] };
     let place = schema.find("pod.spec.containers.ports", None).unwrap().place;
     let manifest = Input::new("a", "{apiVersion: v1, kind: Pod,\n spec: {nodeName: 1}}");

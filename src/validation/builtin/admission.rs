@@ -1,18 +1,19 @@
 //! Webhook configurations, admission policies and their bindings.
 
 use super::prelude::*;
+use crate::validation::cel;
 
 const CEL: &str =
-    "whether its CEL expressions compile (`expression`, `messageExpression`, `valueExpression`)";
+    "the types in its CEL expressions (`expression`, `messageExpression`, `valueExpression`)";
 
-const WEBHOOK_PATH: &Syntax = &Syntax::new("a / and then DNS names with single slashes", |text| {
-    let segments = text.strip_prefix('/').map(|rest| rest.strip_suffix('/').unwrap_or(rest));
-    text.is_empty() || text == "/" || segments.is_some_and(|it| it.split('/').all(is_subdomain))
-});
-const CEL_NAME: &Syntax = &Syntax::new("a CEL identifier", |text| {
-    let reserved = "true false null in as break const continue else for function if import let loop package namespace return var void while";
-    is_identifier(text) && !reserved.split(' ').any(|word| word == text)
-});
+pub const WEBHOOK_PATH: &Syntax =
+    &Syntax::new("a / and then DNS names with single slashes", |text| {
+        let segments = text.strip_prefix('/').map(|rest| rest.strip_suffix('/').unwrap_or(rest));
+        text.is_empty() || text == "/" || segments.is_some_and(|it| it.split('/').all(is_subdomain))
+    });
+const EXPRESSION: &Syntax = &Syntax::new("valid CEL", |text| cel::syntax_error(text).is_none());
+const CEL_NAME: &Syntax =
+    &Syntax::new("a CEL identifier", |text| is_identifier(text) && !cel::is_reserved(text));
 const ONE_LINE: &Syntax = &Syntax::new("one line of text", |text| {
     !text.trim().is_empty() && !text.trim().contains(['\n', '\r'])
 });
@@ -23,7 +24,7 @@ const PARAM_VERSION: &Syntax = &Syntax::new("a version, or group/version", |text
     let (group, version) = text.split_once('/').unwrap_or(("", text));
     (group.is_empty() || is_subdomain(group)) && LETTER_LABEL.holds(version)
 });
-const KIND_NAME: &Syntax =
+pub const KIND_NAME: &Syntax =
     &Syntax::new("the name of a kind", |text| LETTER_LABEL.holds(&text.to_lowercase()));
 
 pub const ALONE: &str = "may hold nothing beside *";
@@ -77,7 +78,7 @@ pub const TABLE: Table = &[
             "admissionregistration.v1.Validation",
             "admissionregistration.v1.Variable",
         ],
-        &[required("expression"), text("expression", NOT_BLANK), needs_cluster("expression", CEL)],
+        &[required("expression"), text("expression", EXPRESSION), needs_cluster("expression", CEL)],
     ),
     (
         &["admissionregistration.v1.WebhookClientConfig"],
@@ -118,7 +119,7 @@ pub const TABLE: Table = &[
             required("matchConstraints.resourceRules"),
             required("validations").when(&[Unset("auditAnnotations")]),
             text("validations.message", ONE_LINE),
-            text("validations.messageExpression", NOT_BLANK),
+            text("validations.messageExpression", EXPRESSION),
             needs_cluster("validations.messageExpression", CEL),
             among("validations.reason", &["Forbidden", "Invalid", "RequestEntityTooLarge"]),
             required("variables.name"),
@@ -128,6 +129,7 @@ pub const TABLE: Table = &[
             text("auditAnnotations.key", AUDIT_KEY),
             unique("auditAnnotations.key"),
             required("auditAnnotations.valueExpression"),
+            text("auditAnnotations.valueExpression", EXPRESSION),
             needs_cluster("auditAnnotations.valueExpression", CEL),
             required("paramKind.apiVersion"),
             text("paramKind.apiVersion", PARAM_VERSION),

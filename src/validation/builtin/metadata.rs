@@ -87,6 +87,22 @@ const CUSTOM: &[Rule] = with_common_rules![
 /// For kinds whose own server decides what a name is.
 const OTHER: &[Rule] = with_common_rules![text("metadata.name", PATH_SEGMENT)];
 
+/// The rules for an object inside a custom resource, which needs no name.
+pub fn of_embedded() -> impl Iterator<Item = &'static Rule> {
+    const OWN: &[Rule] = &[
+        required("apiVersion"),
+        text("apiVersion", GROUP_VERSION),
+        required("kind"),
+        text("kind", super::admission::KIND_NAME),
+        text("metadata.name", PATH_SEGMENT),
+        holds("metadata.generateName", "may not hold / or %", |it| {
+            !value::text(it.value).contains(['/', '%'])
+        }),
+        text("metadata.finalizers", QUALIFIED_NAME),
+    ];
+    OWN.iter().chain(OTHER.iter().filter(|rule| rule.field != "metadata.name"))
+}
+
 /// The rules for the metadata of a whole object of this type.
 pub fn of_object(root: Node, is_custom: bool) -> &'static [Rule] {
     match is_custom {

@@ -8,6 +8,7 @@ mod batch;
 mod cluster;
 mod config;
 mod container;
+mod crd;
 mod devices;
 mod flow_control;
 mod metadata;
@@ -25,7 +26,7 @@ mod workloads;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
-pub use metadata::of_object;
+pub use metadata::{of_embedded, of_object, selects};
 pub use places::{Checks, checks_at};
 pub use resources::requested;
 
@@ -44,7 +45,7 @@ mod prelude {
 /// Types, by the last three parts of their names, and the rules that they share.
 type Table = &'static [(Names, &'static [Rule])];
 
-const TABLES: [Table; 19] = [
+const TABLES: [Table; 20] = [
     access::TABLE,
     admission::TABLE,
     autoscaling::TABLE,
@@ -52,6 +53,7 @@ const TABLES: [Table; 19] = [
     cluster::TABLE,
     config::TABLE,
     container::TABLE,
+    crd::TABLE,
     devices::TABLE,
     flow_control::TABLE,
     metadata::TABLE,

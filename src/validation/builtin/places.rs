@@ -1,7 +1,8 @@
 //! The rules that hold at one place of a kind, for people to read.
 
 use super::{covers, of_object, of_type};
-use crate::schema::{Place, Schema};
+use crate::schema::{Node, Place, Schema};
+use crate::validation::cel;
 use crate::validation::rule::{Check, Rule};
 
 #[derive(Debug, Default)]
@@ -30,6 +31,7 @@ pub fn checks_at(schema: &Schema, place: &Place) -> Checks {
     let has_rules = !is_status && (kind.is_none() || covers(trail[0]));
     let (name, release) = (kind.map_or("", |kind| &kind.name), schema.server_release());
     for (depth, node) in trail.iter().map(|node| node.element()).enumerate() {
+        checks.is_immutable |= is_fixed_by_cel(trail[depth], &place.fields[depth..]);
         let path = place.fields[depth..].join(".");
         let common = kind.filter(|_| depth == 0).map(|kind| of_object(node, kind.custom));
         let own = if has_rules { of_type(node) } else { &[] };
@@ -61,6 +63,15 @@ pub fn checks_at(schema: &Schema, place: &Place) -> Checks {
         }
     }
     checks
+}
+
+/// Whether a transition rule of `node` fixes what lies at these names below it.
+fn is_fixed_by_cel(node: Node, below: &[String]) -> bool {
+    // A rule on each item leaves the list itself free to grow.
+    let layers = node.layers().take(if below.is_empty() { 1 } else { usize::MAX });
+    let mut fixed =
+        layers.flat_map(|it| &it.rules().cel).flat_map(|it| cel::fixed_fields(&it.rule));
+    fixed.any(|path| below.starts_with(&path))
 }
 
 impl Checks {

@@ -139,7 +139,8 @@ pub const TABLE: Table = &[
         &[
             holds("type", "needs a localhostProfile if it is Localhost", |it| {
                 *it.value != "Localhost" || it.parent.get("localhostProfile").is_some()
-            }),
+            })
+            .blames("localhostProfile"),
             text("localhostProfile", RELATIVE_PATH),
         ],
     ),

@@ -2,6 +2,8 @@
 
 mod address;
 mod schedule;
+pub mod time;
+pub mod uri;
 
 pub use address::*;
 pub use schedule::{SCHEDULE, TIME_ZONE};
@@ -159,7 +161,6 @@ pub const FORWARD_PATH: &Syntax = &Syntax::new("a path with no `..`", |text| !ha
 pub const ABSOLUTE_PATH: &Syntax = &Syntax::new("an absolute path", |text| text.starts_with('/'));
 pub const TRIMMED: &Syntax =
     &Syntax::new("text with no space around it", |text| text.trim() == text);
-pub const NOT_BLANK: &Syntax = &Syntax::new("more than spaces", |text| !text.trim().is_empty());
 pub const NOT_EMPTY: &Syntax = &Syntax::new("some text", |text| !text.is_empty());
 pub const GROUP_VERSION: &Syntax = &Syntax::new("a version, or group/version", |text| {
     text.matches('/').count() <= 1 && !text.ends_with('/')

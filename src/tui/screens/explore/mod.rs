@@ -231,6 +231,7 @@ impl Explore {
             | Command::Save
             | Command::Print
             | Command::Preview => return self.draft_command(command),
+            Command::ToggleCel => self.detail.toggle_cel(),
             Command::UsedBy => return self.used_by(),
             Command::Compare => {
                 return Effect::OfferComparisons(
@@ -327,12 +328,18 @@ impl Screen for Explore {
     }
 
     fn hints(&self) -> Vec<(Command, &'static str)> {
+        let has_cel = self
+            .facts()
+            .is_some_and(|it| it.cel_rules().iter().any(|(_, rule)| rule.message.is_some()));
+        let cel = if self.detail.shows_cel() { "hide CEL" } else { "show CEL" };
         if self.detail_has_focus {
-            return vec![
+            let mut hints = vec![
                 (Command::Move(Motion::Down), "scroll"),
                 (Command::NextPane, "tree"),
                 (Command::Copy, "copy"),
             ];
+            hints.extend(has_cel.then_some((Command::ToggleCel, cel)));
+            return hints;
         }
         let (is_place, has_marks) = (self.facts().is_some(), !self.draft.is_empty());
         let other_view = if self.outline.view == View::Kinds { "all types" } else { "kinds" };
@@ -352,6 +359,7 @@ impl Screen for Explore {
             (has_marks, Command::Comments, "comments"),
             (self.row().is_some_and(|row| row.is_open == Some(false)), Command::Open, "open"),
             (true, Command::Search, "search"),
+            (has_cel, Command::ToggleCel, cel),
             (is_place && !has_marks, Command::Copy, "copy"),
             (
                 true,

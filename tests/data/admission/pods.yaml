@@ -1,0 +1,54 @@
+# Merge patches of a Pod that meets the restricted standard, by the strictest level that takes them
+# in 1.34. `container` stands for its one container, and `context` for that one's securityContext.
+restricted:
+  - {}
+  - {spec: {securityContext: null}, context: {runAsNonRoot: true, seccompProfile: {type: Localhost, localhostProfile: a}}}
+  - {spec: {os: {name: windows}, securityContext: {seccompProfile: null}}, container: {securityContext: null}}
+  - context: {capabilities: {add: [NET_BIND_SERVICE]}, privileged: false, procMount: Default, runAsUser: 1, runAsGroup: 0}
+  - context: {seLinuxOptions: {type: container_engine_t, level: s0}, appArmorProfile: {type: RuntimeDefault}}
+  - spec: {volumes: [{name: a}, {name: b, secret: {secretName: b}}, {name: c, csi: {driver: c}}]}
+  - spec: {securityContext: {sysctls: [{name: net.ipv4.ip_local_reserved_ports, value: '1'}]}}
+  - spec: {securityContext: {sysctls: [{name: net.ipv4.tcp_keepalive_time, value: '1'}]}}
+  - spec: {securityContext: {sysctls: [{name: net.ipv4.tcp_rmem, value: '1'}]}}
+  - spec: {securityContext: {sysctls: [{name: net.ipv4.ip_unprivileged_port_start, value: '1'}]}}
+  - metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/app: localhost/a}}
+  - container: {ports: [{containerPort: 80, hostPort: 0}], livenessProbe: {httpGet: {port: 80}}}
+baseline:
+  - spec: {securityContext: {runAsNonRoot: null}}
+  - {spec: {securityContext: {runAsNonRoot: false}}, context: {runAsNonRoot: true}}
+  - {spec: {hostUsers: false, securityContext: {runAsNonRoot: null}}}
+  - context: {runAsNonRoot: false}
+  - context: {runAsUser: 0}
+  - spec: {securityContext: {runAsUser: 0}}
+  - spec: {securityContext: {seccompProfile: null}}
+  - context: {allowPrivilegeEscalation: null}
+  - context: {allowPrivilegeEscalation: true}
+  - context: {capabilities: null}
+  - context: {capabilities: {drop: [all]}}
+  - context: {capabilities: {add: [CHOWN, SYS_CHROOT]}}
+  - spec: {volumes: [{name: a, nfs: {server: a, path: /a}}]}
+  - spec: {initContainers: [{name: first, image: a}]}
+privileged:
+  - spec: {hostNetwork: true}
+  - spec: {hostPID: true}
+  - spec: {hostIPC: true}
+  - spec: {volumes: [{name: a, hostPath: {path: /a}}]}
+  - spec: {securityContext: {sysctls: [{name: kernel.msgmax, value: '1'}]}}
+  - spec: {securityContext: {sysctls: [{name: net/ipv4/tcp_syncookies, value: '1'}]}}
+  - spec: {securityContext: {seccompProfile: {type: Unconfined}}}
+  - spec: {securityContext: {seLinuxOptions: {user: a}}}
+  - spec: {initContainers: [{name: first, image: a, securityContext: {privileged: true}}]}
+  - {spec: {hostUsers: false}, context: {procMount: Unmasked}}
+  - {spec: {hostNetwork: true, securityContext: {windowsOptions: {hostProcess: true}}}}
+  - context: {privileged: true, allowPrivilegeEscalation: null}
+  - context: {capabilities: {add: [NET_RAW]}}
+  - context: {capabilities: {add: [CAP_CHOWN]}}
+  - context: {capabilities: {add: ['']}}
+  - context: {seccompProfile: {type: Unconfined}}
+  - context: {appArmorProfile: {type: Unconfined}}
+  - context: {seLinuxOptions: {type: spc_t}}
+  - context: {seLinuxOptions: {role: a}}
+  - metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/app: unconfined}}
+  - container: {ports: [{containerPort: 80, hostPort: 80}]}
+  - container: {readinessProbe: {tcpSocket: {port: 80, host: a}}}
+  - container: {lifecycle: {preStop: {httpGet: {port: 80, host: a}}}}

@@ -1,0 +1,140 @@
+# CRDs that the server takes and refuses. Each is a merge patch of a plain one, in which `version`
+# stands for its one version, `root` for that version's schema, and `field` for the schema of `spec`.
+valid:
+  - {}
+  - spec: {names: {singular: one, listKind: Many, shortNames: [w], categories: [all]}, conversion: {strategy: None}}
+  - {metadata: {name: widgets.x.k8s.io, annotations: {api-approved.kubernetes.io: unapproved}}, spec: {group: x.k8s.io}}
+  - spec: {conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {service: {name: a, namespace: b}}}}}
+  - version: {deprecated: true, deprecationWarning: Use v2, subresources: {status: {}, scale: {specReplicasPath: .spec.a, statusReplicasPath: .status.a}}}
+  - version: {selectableFields: [{jsonPath: .spec}], additionalPrinterColumns: [{name: A, type: date, jsonPath: .a}]}
+    field: {type: string}
+  - root: {properties: {metadata: {type: object, properties: {name: {type: string, maxLength: 9}}}}}
+  - root: {x-kubernetes-validations: [{rule: self.metadata.name != self.kind}]}
+  - root: {type: null, x-kubernetes-preserve-unknown-fields: true}
+  - field: {x-kubernetes-int-or-string: true, anyOf: [{type: integer}, {type: string}]}
+  - field: {x-kubernetes-int-or-string: true, allOf: [{anyOf: [{type: integer}, {type: string}]}, {maxLength: 3}]}
+  - field: {x-kubernetes-preserve-unknown-fields: true, default: {a: 1}}
+  - field: {type: object, properties: {a: {type: string}}, additionalProperties: true}
+  - field: {type: object, additionalProperties: false}
+  - field: {type: object, oneOf: [{properties: {a: {}}, required: [a]}]}
+  - field: {type: string, format: unheard-of, pattern: '[\w-.]{', uniqueItems: false}
+  - field: {type: object, default: {}, properties: {a: {type: string, default: a}}}
+  - field: {type: array, x-kubernetes-list-type: set, items: {type: object, x-kubernetes-map-type: atomic}}
+  - field: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a], items: {type: object, properties: {a: {type: string, default: a}}}}
+  - field: {type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true, default: {apiVersion: v1, kind: A, metadata: {name: a}}}
+  - field:
+      type: object
+      properties: {a.b: {type: object, additionalProperties: {type: integer}}}
+      x-kubernetes-validations: [{rule: self.a__dot__b.c > 0, fieldPath: "['a.b'].c", reason: FieldValueForbidden}]
+  - field: {type: integer, x-kubernetes-validations: [{rule: "self > 0\n", messageExpression: "'a'"}]}
+invalid:
+  - metadata: {name: widget.shop.example}
+  - {metadata: {name: widgets.shop}, spec: {group: shop}}
+  - {metadata: {name: widgets.x.k8s.io}, spec: {group: x.k8s.io}}
+  - {metadata: {name: widgets.x.k8s.io, annotations: {api-approved.kubernetes.io: sure}}, spec: {group: x.k8s.io}}
+  - spec: {scope: Global}
+  - spec: {scope: null}
+  - spec: {names: {kind: null}}
+  - spec: {names: {kind: My_Widget}}
+  - spec: {names: {listKind: Widget}}
+  - spec: {names: {singular: Widget}}
+  - spec: {names: {shortNames: [W]}}
+  - spec: {names: {shortNames: ['']}}
+  - spec: {names: {categories: [1st]}}
+  - spec: {preserveUnknownFields: true}
+  - spec: {versions: []}
+  - spec: {versions: [&v {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}, {<<: *v, name: v2}]}
+  - spec: {versions: [*v, {<<: *v, storage: false}]}
+  - spec: {conversion: {strategy: Magic}}
+  - spec: {conversion: {strategy: Webhook}}
+  - spec: {conversion: {strategy: None, webhook: {conversionReviewVersions: [v1]}}}
+  - spec: {conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v2], clientConfig: {url: 'https://a.example'}}}}
+  - spec: {conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {url: 'http://a.example'}}}}
+  - spec: {conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {}}}}
+  - version: {name: V1}
+  - version: {storage: false}
+  - version: {schema: null}
+  - version: {deprecationWarning: Use v2}
+  - version: {additionalPrinterColumns: [{name: A, type: text, jsonPath: .a}]}
+  - version: {additionalPrinterColumns: [{name: A, type: string, jsonPath: a}]}
+  - version: {additionalPrinterColumns: [{name: A, type: string, format: name, jsonPath: .a}]}
+  - version: {subresources: {scale: {specReplicasPath: .a, statusReplicasPath: .status.a}}}
+  - version: {subresources: {scale: {specReplicasPath: .spec.a}}}
+  - version: {selectableFields: [{jsonPath: .spec}]}
+  - version: {selectableFields: [{jsonPath: .other}]}
+  - {version: {selectableFields: [{jsonPath: .spec}, {jsonPath: .spec}]}, field: {type: string}}
+  - {version: {subresources: {status: {}}}, root: {oneOf: [{required: [spec]}]}}
+  - root: {type: null}
+  - root: {type: string}
+  - root: {nullable: true}
+  - root: {properties: null, additionalProperties: {type: string}}
+  - root: {anyOf: [{properties: {other: {}}}]}
+  - root: {properties: {kind: {type: integer}}}
+  - root: {properties: {kind: {type: string, default: Widget}}}
+  - root: {properties: {metadata: {type: object, description: About it}}}
+  - root: {properties: {metadata: {type: object, properties: {labels: {type: object}}}}}
+  - root: {x-kubernetes-validations: [{rule: has(self.metadata.labels)}]}
+  - field: {description: No type}
+  - field: {type: int}
+  - field: {type: 'null'}
+  - field: {type: array}
+  - field: {type: array, items: [{type: string}]}
+  - field: {type: array, items: {type: strng}}
+  - field: {type: array, items: {type: string, maxLength: many}}
+  - field: {type: array, items: {type: object, required: true}}
+  - field: {type: array, items: {type: object, properties: {a: string}}}
+  - field: {type: array, items: {type: string}, uniqueItems: true}
+  - field: {type: object, $ref: '#/a'}
+  - field: {type: object, patternProperties: {a: {type: string}}}
+  - field: {type: object, properties: {a: {type: string}}, additionalProperties: false}
+  - field: {type: object, properties: {a: {type: string}}, additionalProperties: {type: string}}
+  - field: {type: object, x-kubernetes-preserve-unknown-fields: false}
+  - field: {type: object, x-kubernetes-embedded-resource: true}
+  - field: {x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true}
+  - field: {x-kubernetes-int-or-string: true, x-kubernetes-preserve-unknown-fields: true}
+  - field: {x-kubernetes-int-or-string: true, oneOf: [{type: integer}, {type: string}]}
+  - field: {type: string, anyOf: [{description: A}]}
+  - field: {type: string, not: {default: a}}
+  - field: {type: object, properties: {a: {type: string}}, oneOf: [{properties: {a: {type: string}}}]}
+  - field: {type: string, pattern: (a}
+  - field: {type: string, pattern: '(?=a)'}
+  - field: {type: string, pattern: '(a)\1'}
+  - field: {type: string, pattern: 'a{1001}'}
+  - field: {type: string, pattern: 'a++'}
+  - field: {type: string, pattern: '*a'}
+  - field: {type: string, pattern: '[z-a]'}
+  - field: {type: string, pattern: '[a-\d]'}
+  - field: {type: string, pattern: '\u0041'}
+  - field: {type: string, default: 1}
+  - field: {type: string, enum: [a], default: b}
+  - field: {type: integer, default: 0, x-kubernetes-validations: [{rule: self > 0}]}
+  - field: {type: object, properties: {a: {type: string}}, default: {b: c}}
+  - field: {type: object, default: {b: c}}
+  - field: {type: object, required: [a], properties: {a: {type: string, default: a}}, default: {}}
+  - field: {type: string, x-kubernetes-list-type: set}
+  - field: {type: object, x-kubernetes-map-type: whole}
+  - field: {type: array, x-kubernetes-list-type: bag, items: {type: string}}
+  - field: {type: array, x-kubernetes-list-type: set, items: {type: object}}
+  - field: {type: array, x-kubernetes-list-type: set, items: {type: string, nullable: true}}
+  - field: {type: array, x-kubernetes-list-type: map, items: {type: object}}
+  - field: {type: array, x-kubernetes-list-map-keys: [a], items: {type: object}}
+  - field: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a], items: {type: string}}
+  - field: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a], items: {type: object}}
+  - field: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a], items: {type: object, properties: {a: {type: string}}}}
+  - field: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a], items: {type: object, required: [a], properties: {a: {type: object}}}}
+  - field: {type: integer, x-kubernetes-validations: [{rule: ' '}]}
+  - field: {type: integer, x-kubernetes-validations: [{rule: self = 1}]}
+  - field: {type: integer, x-kubernetes-validations: [{rule: slef > 1}]}
+  - field: {type: integer, x-kubernetes-validations: [{rule: self > 0, messageExpression: "'a"}]}
+  - field: {type: integer, x-kubernetes-validations: [{rule: self > 0, message: "a\nb"}]}
+  - field: {type: integer, x-kubernetes-validations: [{rule: "self\n> 0"}]}
+  - field: {type: integer, x-kubernetes-validations: [{rule: self > 0, reason: Wrong}]}
+  - field: {type: integer, x-kubernetes-validations: [{rule: self > 0, fieldPath: .a}]}
+  - field: {type: integer, x-kubernetes-validations: [{rule: self > 0, optionalOldSelf: true}]}
+  - field: {type: object, properties: {size: {type: integer}}, x-kubernetes-validations: [{rule: self.sise > 0}]}
+  - field: {type: object, x-kubernetes-preserve-unknown-fields: true, x-kubernetes-validations: [{rule: has(self.a)}]}
+  - field: {type: array, maxItems: 9, items: {type: object}, x-kubernetes-validations: [{rule: 'self.all(x, has(x.a))'}]}
+  - field: {type: array, maxItems: 9, items: {type: integer, x-kubernetes-validations: [{rule: self == oldSelf}]}}
+  - field: {type: integer, x-kubernetes-validations: [{rule: "self\n> 0", messageExpression: "'a'"}]}
+  - field: {type: integer, x-kubernetes-validations: [{rule: self > 0, optionalOldSelf: false}]}
+  - field: {type: integer, allOf: [{x-kubernetes-validations: [{rule: self > 0}]}]}
