@@ -1,6 +1,7 @@
 //! Packs the bundled releases and their descriptions, so that start-up parses next to nothing.
 
 mod descriptions;
+mod glossary;
 mod history;
 
 #[expect(dead_code, unused_imports, reason = "packing needs only part of the model")]
@@ -11,6 +12,8 @@ mod schema {
 #[expect(dead_code, reason = "bundled releases use two of the formats")]
 #[path = "../src/source/convert/mod.rs"]
 mod convert;
+#[path = "../src/query/search/english.rs"]
+mod english;
 
 use std::error::Error;
 use std::fmt::Write;
@@ -22,11 +25,13 @@ use schema::model::Graph;
 
 const RELEASES: &str = "assets/releases";
 const MEASURED: &str = "assets/server/fields.tsv";
+const GLOSSARY: &str = "assets/glossary.tsv";
+const SYNONYMS: &str = "assets/synonyms.txt";
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
-    for input in [RELEASES, MEASURED] {
+    for input in [RELEASES, MEASURED, GLOSSARY, SYNONYMS] {
         println!("cargo::rerun-if-changed={input}");
     }
     link_for(&env::var("TARGET")?);
@@ -34,6 +39,8 @@ fn main() -> Result<()> {
     let (index, text) = descriptions::pack();
     fs::write(out.join("descriptions.index"), index)?;
     fs::write(out.join("descriptions.text"), text)?;
+    let tables = glossary::tables(&fs::read_to_string(GLOSSARY)?, &fs::read_to_string(SYNONYMS)?);
+    fs::write(out.join("glossary.rs"), tables?)?;
 
     let mut releases = Vec::new();
     for entry in fs::read_dir(RELEASES)? {

@@ -11,7 +11,7 @@ use crate::query::describe::Facts;
 use crate::query::draft::Draft;
 use crate::query::example::worked_example;
 use crate::query::manifest::Manifest;
-use crate::query::search::Index;
+use crate::query::search::{Index, Within};
 use crate::query::snippet::{Format, snippet};
 use crate::report::preview::{self, Secrets};
 use crate::report::text::Line;
@@ -74,7 +74,7 @@ pub fn schema(text: &str) {
         }
     }
     if schema.is_from_files {
-        Index::new(&schema).search(&schema, "spec name", None, 5).expect("it has no filter");
+        Index::new(&schema).search(&schema, "spec name", Within::All, 5).expect("it has no filter");
     }
 }
 
@@ -99,7 +99,7 @@ pub fn path(text: &str) {
 }
 
 pub fn search(text: &str) {
-    for hit in INDEX.search(&SCHEMA, text, None, 3).unwrap_or_default() {
+    for hit in INDEX.search(&SCHEMA, text, Within::All, 3).unwrap_or_default() {
         assert_harmless(&[field::hit(&SCHEMA, &hit, 30)]);
         hit.why(&SCHEMA);
     }

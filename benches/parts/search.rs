@@ -3,7 +3,7 @@
 use criterion::{BenchmarkId, Criterion, Throughput};
 
 use crate::engines::newest;
-use crate::query::search::Index;
+use crate::query::search::{Index, Within};
 
 const QUERIES: [&str; 5] =
     ["pod anti affinity", "toleratoins", "deploy.spec.strategy", "read only root", "type:Probe"];
@@ -16,7 +16,7 @@ pub fn search(criterion: &mut Criterion) {
     for query in QUERIES {
         group.throughput(Throughput::Elements(query.len() as u64));
         group.bench_function(BenchmarkId::new("typing", query), |it| {
-            let search = |end| index.search(&schema, &query[..end], None, 100);
+            let search = |end| index.search(&schema, &query[..end], Within::All, 100);
             it.iter(|| (1..=query.len()).map(search).collect::<Vec<_>>());
         });
     }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::output::remark;
 use crate::preview::remote::AskError;
-use crate::query::search::Index;
+use crate::query::search::{Index, Within};
 use crate::schema::{LookupError, Schema};
 use crate::source::LoadError;
 use crate::source::cluster::ClusterError;
@@ -55,8 +55,9 @@ impl Failure {
     pub fn lookup(schema: &Schema, path: &str, error: LookupError) -> Self {
         let mut message = error.to_string();
         let search = |query: &str| {
-            let hits =
-                Index::new(schema).search(schema, query, None, SUGGESTIONS).unwrap_or_default();
+            let hits = Index::new(schema)
+                .search(schema, query, Within::All, SUGGESTIONS)
+                .unwrap_or_default();
             hits.iter().map(|hit| schema.path(&hit.place)).collect::<Vec<_>>()
         };
         let elsewhere = match &error {

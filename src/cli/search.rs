@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use serde_json::json;
 
 use super::{Answer, Context, Failure};
-use crate::query::search::{Hit, Index};
+use crate::query::search::{Hit, Index, Within};
 use crate::report::{field, text, theme};
 
 #[derive(clap::Args)]
@@ -23,7 +23,8 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
     let (schema, query) = (&context.schema, arguments.query.join(" "));
     // The process ends soon, and freeing the index piece by piece would only delay that.
     let index = ManuallyDrop::new(Index::within(schema, context.common.api_version.as_deref()));
-    let hits = index.search(schema, &query, None, arguments.limit.get()).map_err(Failure::usage)?;
+    let hits =
+        index.search(schema, &query, Within::All, arguments.limit.get()).map_err(Failure::usage)?;
     let version = |hit: &Hit| schema.api_version(hit.place.root);
     if context.wants_json() {
         let row = |hit: &Hit| json!({"path": schema.path(&hit.place), "apiVersion": version(hit), "why": hit.why(schema)});

@@ -7,6 +7,7 @@ mod complete;
 mod descendants;
 pub mod describe;
 pub mod draft;
+pub mod everyday;
 pub mod example;
 pub mod manifest;
 mod placeholder;

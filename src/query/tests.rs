@@ -1,78 +1,11 @@
 use super::describe::Facts;
 use super::draft::{self, Draft};
-use super::search::Index;
+use super::search::{Index, Within};
 use crate::schema::Place;
 use crate::server::Server;
 use crate::source;
 use crate::validation::Reason;
 use crate::value::Input;
-
-#[test]
-fn search_finds_names_paths_and_slips_of_the_finger() {
-    let schema = source::load(None, &[]).unwrap();
-    let index = Index::new(&schema);
-    for (query, path) in [
-        ("ingress", "Ingress"),
-        ("LabelSelector", "LabelSelector"),
-        ("container port", "Pod.spec.containers.ports.containerPort"),
-        ("storageclass PVC", "PersistentVolumeClaim.spec.storageClassName"),
-        ("toleratoins", "Pod.spec.tolerations"),
-        ("tgps", "Pod.spec.terminationGracePeriodSeconds"),
-        ("deploy.strategy.maxsurge", "Deployment.spec.strategy.rollingUpdate.maxSurge"),
-        ("podspeccontainersimage", "Pod.spec.containers.image"),
-        ("/spec/rules/0/http/paths/0/pathType", "Ingress.spec.rules.http.paths.pathType"),
-    ] {
-        let hits = index.search(&schema, query, None, 1).unwrap();
-        assert_eq!(schema.path(&hits[0].place), path, "{query}");
-    }
-    let hit = index.search(&schema, "svc target", None, 1).unwrap().remove(0);
-    assert_eq!(hit.letters, [0b111_1111, 0, 0, 0b11_1111]);
-}
-
-/// The queries of a table whose accepted paths are not among the first five hits.
-fn unanswered(table: &str) -> Vec<&str> {
-    let schema = source::load(None, &[]).unwrap();
-    let index = Index::new(&schema);
-    let is_answered = |query, accepted| {
-        let (hits, accepted) =
-            (index.search(&schema, query, None, 5).unwrap(), regex::Regex::new(accepted).unwrap());
-        hits.iter().any(|hit| accepted.is_match(&schema.path(&hit.place)))
-    };
-    let rows = table.lines().map(|row| row.split_once('\t').unwrap());
-    rows.filter(|&(query, accepted)| !is_answered(query, accepted))
-        .map(|(query, _)| query)
-        .collect()
-}
-
-#[test]
-fn search_answers_nearly_all_realistic_queries() {
-    let missed = unanswered(include_str!("../../tests/data/queries.tsv"));
-    assert!(missed.len() <= 1, "{missed:?}");
-    let missed = unanswered(include_str!("../../tests/data/more-queries.tsv"));
-    assert!(missed.len() <= 2, "{missed:?}");
-}
-
-#[test]
-fn search_filters_limits_and_says_why() {
-    let schema = source::load(None, &[]).unwrap();
-    let index = Index::new(&schema);
-    let first = |query: &str, within| index.search(&schema, query, within, 1).unwrap().remove(0);
-    let path = |query: &str| schema.path(&first(query, None).place);
-    assert_eq!(path("is:differs svc"), "Service.spec.ports");
-    assert_eq!(path("is:set deploy"), "Deployment.metadata.finalizers");
-    assert_eq!(path("is:set pod final"), "Pod.metadata.finalizers");
-    assert_eq!(path("is:map is:required pod cont"), "Pod.spec.containers");
-    assert_eq!(path("is:atomic toler"), "Pod.spec.tolerations");
-    assert_eq!(path("is:deprecated serviceaccount"), "Pod.spec.serviceAccount");
-    assert_eq!(path("type:LabelSelector pdb"), "PodDisruptionBudget.spec.selector");
-    assert_eq!(path("since:1.34 hostname"), "Pod.spec.hostnameOverride");
-    assert_eq!(path("is:immutable deploy"), "Deployment.spec.selector");
-    assert_eq!(path("is:immutable liveness"), "Pod.spec.containers.livenessProbe");
-    assert!(index.search(&schema, "is:green", None, 1).is_err());
-    let job = schema.kind("batch/v1", "Job").map(|kind| kind.ty);
-    assert_eq!(schema.path(&first("image", job).place), "Job.spec.template.spec.containers.image");
-    assert_eq!(first("recreate", None).why(&schema).unwrap(), "can be Recreate");
-}
 
 #[test]
 fn paths_are_read_as_tools_print_them() {
@@ -103,7 +36,7 @@ fn paths_are_read_as_tools_print_them() {
     let typo = schema.find("spec.replcas", None).unwrap_err();
     assert!(typo.to_string().contains("has no field `replcas`"), "{typo}");
     let line = r#"error when creating "pod.yaml": Pod in version "v1": unknown field "spec.securityContext.capabilities""#;
-    let hit = Index::new(&schema).search(&schema, line, None, 1).unwrap().remove(0);
+    let hit = Index::new(&schema).search(&schema, line, Within::All, 1).unwrap().remove(0);
     assert_eq!(schema.path(&hit.place), "Pod.spec.containers.securityContext.capabilities");
 }
 

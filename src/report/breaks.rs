@@ -11,7 +11,7 @@ use unicode_width::UnicodeWidthStr;
 pub fn at_spaces(text: &str, width: usize) -> Vec<&str> {
     let mut words = Vec::new();
     for word in WordSeparator::AsciiSpace.find_words(text) {
-        let mut parts = anywhere(word.word, width);
+        let mut parts = pieces(word.word, width);
         let last = parts.pop().map(|it| Measured { text: it, gap: word.whitespace.len() });
         words.extend(parts.into_iter().map(|it| Measured { text: it, gap: 0 }).chain(last));
     }
@@ -21,6 +21,15 @@ pub fn at_spaces(text: &str, width: usize) -> Vec<&str> {
         text[std::mem::replace(&mut start, end)..end].trim_end_matches(' ')
     };
     wrap_first_fit(&words, &[width as f64]).into_iter().map(piece).collect()
+}
+
+/// A word that no line can hold, such as a URL or a path, is broken after its punctuation.
+fn pieces(word: &str, width: usize) -> Vec<&str> {
+    if word.len() <= width {
+        return vec![word];
+    }
+    let joints = if word.contains('/') { ['/', '#', '?', '&'] } else { ['.', ',', '-', '|'] };
+    word.split_inclusive(joints).flat_map(|piece| anywhere(piece, width)).collect()
 }
 
 #[derive(Debug)]

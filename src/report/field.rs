@@ -11,6 +11,7 @@ use crate::value::{self, write};
 pub fn name(facts: &Facts) -> Line {
     match facts.is_required() {
         true => vec![span(facts.name(), theme::STRONG), span("*", theme::ALARM)].into(),
+        false if facts.is_deprecated() => text::line(facts.name(), theme::FAINT),
         false => text::line(facts.name(), theme::PLAIN),
     }
 }
@@ -22,7 +23,8 @@ pub fn ty(facts: &Facts) -> Line {
     let default = default.map(|it| span(format!(" = {}", write::inline(it.value)), theme::FAINT));
     let since = facts.news().map(|release| span(format!(" since {release}"), theme::FAINT));
     let immutable = facts.is_immutable().then(|| span(" immutable", theme::CHANGED));
-    [span(facts.node.label(), theme::TYPE)]
+    let style = if facts.is_deprecated() { theme::FAINT } else { theme::TYPE };
+    [span(facts.node.label(), style)]
         .into_iter()
         .chain(immutable)
         .chain(default)
@@ -47,8 +49,12 @@ pub fn rule(rule: ListRule) -> String {
     }
 }
 
-/// How it merges, in `width` columns, with `!` if a patch merges it differently.
+/// How it merges, in `width` columns, with `!` if a patch merges it differently; or that it is
+/// deprecated, which matters more.
 pub fn relationship(facts: &Facts, width: usize) -> Line {
+    if facts.field.is_some() && facts.is_deprecated() {
+        return text::clip(text::line("deprecated", theme::FAINT), width);
+    }
     let list = facts.node.layers().find_map(|layer| facts.rules_of(layer));
     let words = match list {
         _ if facts.node.element().is_missing() => return text::line("undefined", theme::BAD),

@@ -148,7 +148,11 @@ pub fn columns<const N: usize>(rows: Vec<[Line; N]>) -> Vec<Line> {
         let (mut line, mut start) = (Line::default(), 0_usize);
         for (cell, width) in row.into_iter().zip(widths) {
             if cell.width() > 0 {
-                let gap = if start == 0 { 0 } else { start.saturating_sub(line.width()).max(2) };
+                let gap = if start == 0 && line.width() == 0 {
+                    0
+                } else {
+                    start.saturating_sub(line.width()).max(2)
+                };
                 line.push_span(spaces(gap));
                 line.extend(cell.spans);
             }
@@ -162,6 +166,19 @@ pub fn columns<const N: usize>(rows: Vec<[Line; N]>) -> Vec<Line> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_cell_that_is_too_wide_keeps_its_gap() {
+        let row = ["a".repeat(80), "b".into()].map(|it| line(it, theme::PLAIN));
+        assert!(columns(vec![row])[0].to_string().ends_with("a  b"));
+    }
+
+    #[test]
+    fn a_long_address_is_broken_after_a_slash() {
+        let lines = paragraph("See https://example.com/docs/kettles#spouts now", theme::PLAIN, 30);
+        let lines: Vec<_> = lines.iter().map(Line::to_string).collect();
+        assert_eq!(lines, ["See https://example.com/docs/", "kettles#spouts now"]);
+    }
 
     #[test]
     fn a_sign_of_several_characters_is_measured_and_kept_whole() {

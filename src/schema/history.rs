@@ -17,7 +17,8 @@ pub fn removal(api_version: &str, kind: &str) -> Option<String> {
         || LAST_SEEN.iter().filter(move |((name, _), _)| name.eq_ignore_ascii_case(kind));
     let &((kind, _), last) = versions().find(|((_, version), _)| *version == api_version)?;
     let next = MINORS.iter().find(|&&minor| minor > last)?;
-    let when = if *next == last + 1 { "in" } else { "by" };
+    // Across a gap in the bundled releases, it may have gone in any release between.
+    let when = format!("in 1.{next}{}", if *next == last + 1 { "" } else { " or earlier" });
     let group =
         |version: &'_ str| version.split_once('/').map_or(String::new(), |(group, _)| group.into());
     let current = versions()
@@ -31,9 +32,9 @@ pub fn removal(api_version: &str, kind: &str) -> Option<String> {
     };
     Some(match current.min_by_key(rank) {
         Some(successor) => {
-            format!("{api_version} {kind} was removed {when} 1.{next}; use {successor}.")
+            format!("{api_version} {kind} was removed {when}; use {successor}.")
         }
-        None => format!("{api_version} {kind} was removed {when} 1.{next}, and has no successor."),
+        None => format!("{api_version} {kind} was removed {when}, and has no successor."),
     })
 }
 

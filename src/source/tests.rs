@@ -259,7 +259,7 @@ fn the_releases_tell_when_fields_came_and_versions_went() {
     assert!(
         removal("extensions/v1beta1", "Ingress")
             .unwrap()
-            .ends_with("by 1.25; use networking.k8s.io/v1.")
+            .ends_with("in 1.25 or earlier; use networking.k8s.io/v1.")
     );
     assert!(
         removal("flowcontrol.apiserver.k8s.io/v1beta3", "FlowSchema")

@@ -11,7 +11,7 @@ use crate::preview::remote::{Draft, Question};
 use crate::preview::session::{Session, Sheet, Side};
 use crate::preview::story::Story;
 use crate::query::comparison::Comparison;
-use crate::query::search::Index;
+use crate::query::search::{LazyIndex, Within};
 use crate::report::preview::Secrets;
 use crate::report::text::Line;
 use crate::schema::{Place, Schema, TypeId};
@@ -60,6 +60,7 @@ pub enum Command {
     Forward,
     NextVersion,
     SwitchView,
+    AllKinds,
     OtherPlaces,
     Force,
     NextMode,
@@ -198,7 +199,7 @@ pub enum Effect {
     /// Opens another tree on top, from which Esc comes back.
     Visit(Arc<Schema>, Place),
     /// With the kind that the search can be limited to.
-    Search(Arc<Schema>, Arc<Index>, Option<TypeId>),
+    Search(Arc<Schema>, Within, Option<TypeId>),
     Offer(Choices),
     Prompt(Request),
     /// Closes a menu or a prompt, and tells the screen below.
@@ -235,6 +236,7 @@ pub enum Job {
     /// Loads it behind the screens, in place of any load that is running.
     Load(Source),
     CancelLoad,
+    Index(LazyIndex),
     Call(Arc<Cluster>, Errand),
 }
 

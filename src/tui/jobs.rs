@@ -15,6 +15,7 @@ use super::action::Clip;
 use super::errand::{Errand, Reply};
 use crate::clipboard::{self, Route};
 use crate::preview::session::Side;
+use crate::query::search::LazyIndex;
 use crate::source::cluster::Cluster;
 use crate::source::progress::{Progress, Stage};
 use crate::source::{LoadError, Loaded, Source};
@@ -48,6 +49,8 @@ pub enum Message {
     /// With the number of its job.
     Load(u64, Load),
     Replied(u64, Reply),
+    /// An index is ready, so there are hits to draw.
+    Indexed,
     Terminated,
 }
 
@@ -148,6 +151,14 @@ impl Jobs {
             report(Load::Done(loaded));
         })?;
         Ok(())
+    }
+
+    pub fn index(&self, index: LazyIndex) {
+        let sender = self.sender.clone();
+        thread::spawn(move || {
+            index.get();
+            sender.send(Message::Indexed)
+        });
     }
 
     pub fn cancel_load(&mut self) {

@@ -126,6 +126,7 @@ impl Loop {
                 let job = self.app.deliver(reply);
                 return self.start(job);
             }
+            Message::Indexed => {}
             Message::Terminated => return Ok(ControlFlow::Break(None)),
         }
         Ok(ControlFlow::Continue(()))
@@ -171,6 +172,7 @@ impl Loop {
                 app.expect_source();
                 jobs.load(source)?;
             }
+            Some(Job::Index(index)) => jobs.index(index),
             Some(Job::CancelLoad) => jobs.cancel_load(),
             Some(Job::Call(cluster, errand)) => jobs.call(cluster, errand),
             None => {}

@@ -8,6 +8,7 @@ use crossterm::event::{
 };
 use ratatui::backend::TestBackend;
 
+use super::action::Job;
 use super::app::App;
 use super::keymap::{BINDINGS, Scope};
 use crate::preview::story::samples_schema;
@@ -44,7 +45,9 @@ impl User {
     }
 
     fn send(&mut self, event: Event) {
-        self.app.handle(event);
+        if let Some(Job::Index(index)) = self.app.handle(event) {
+            index.get();
+        }
         self.terminal.draw(|frame| self.app.draw(frame)).unwrap();
     }
 
@@ -99,6 +102,28 @@ fn a_definition_is_followed_and_the_way_retraced() {
 }
 
 #[test]
+fn it_opens_on_the_everyday_kinds_and_the_rest_are_a_key_away() {
+    let mut user = User::at("", SIZES[0]);
+    let start = user.press("");
+    let lines =
+        ["Trail", "Deployment", "Pod", "Service"].map(|kind| start.find(&format!("▸ {kind} ")));
+    assert!(lines[0].is_some() && lines.is_sorted() && !start.contains("Binding"), "{start}");
+    assert!(user.press("a/ComponentStatus\r").contains("Kinds by API group"));
+    assert!(user.press("a").contains("one address for a set of pods"));
+}
+
+#[test]
+fn the_details_read_top_down_and_deprecated_fields_are_tagged() {
+    let stops = User::at("trail.spec.stops", SIZES[1]).press("");
+    let starts = ["The places at which", "LIST", "BOUNDS"].map(|it| stops.find(it));
+    assert!(starts[0].is_some() && starts.is_sorted() && !stops.contains("granular"), "{stops}");
+    let volumes = User::at("pod.spec.volumes.configMap", SIZES[0]).press("");
+    let is_tagged =
+        |name| volumes.lines().any(|it| it.contains(name) && it.contains(" deprecated "));
+    assert!(is_tagged("▸ cinder") && !is_tagged("▸ configMap"), "{volumes}");
+}
+
+#[test]
 fn the_version_switches_in_place() {
     let mut user = User::at("trail.spec.stops.name", SIZES[0]);
     let older = user.press("v");
@@ -132,8 +157,8 @@ fn search_folds_places_and_esc_goes_back() {
 #[test]
 fn the_mouse_selects_opens_and_scrolls() {
     let (mut user, click) = (User::at("", SIZES[0]), MouseEventKind::Down(MouseButton::Left));
-    assert!(!user.mouse(click, 20, 3).contains("metadata"));
-    assert!(user.mouse(click, 20, 3).contains("metadata"));
+    assert!(!user.mouse(click, 20, 5).contains("metadata"));
+    assert!(user.mouse(click, 20, 5).contains("metadata"));
     assert!(user.mouse(MouseEventKind::ScrollDown, 20, 3).contains("› metadata"));
 }
 

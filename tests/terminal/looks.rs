@@ -138,10 +138,10 @@ fn wide_letters_and_combining_marks_keep_the_columns() {
                 row.windows(6).position(is_type)
             };
             let columns: Vec<_> = rows[4..10].iter().map(column_of_type).collect();
-            // The two long names push their types aside.
+            // The two long names are cut, and push nothing aside.
             assert_eq!(
                 columns.iter().filter(|it| **it == columns[0]).count(),
-                4,
+                6,
                 "{}",
                 pty.screen().contents()
             );

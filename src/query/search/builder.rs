@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashMapExt};
 
+use super::glossary;
 use super::index::{Entry, Index, Member};
 use super::word::Name;
 use crate::schema::pasted::COMMON_KINDS;
@@ -94,7 +95,9 @@ fn kind_prior(kind: &Kind) -> i16 {
 
 fn costs(field: &str) -> [i16; 2] {
     match field {
-        "spec" | "template" | "jobTemplate" | "containers" => [1; 2],
+        "spec" | "template" | "jobTemplate" => [1; 2],
+        // What a pod and its containers both have is nearly always set on a container.
+        "containers" => [-1; 2],
         "status" | "apiVersion" | "kind" => [14; 2],
         "metadata" => [3, 12],
         "ephemeralContainers" | "initContainers" => [6; 2],
@@ -201,6 +204,7 @@ impl<'s> Builder<'s> {
             entries[starts[field] as usize] = entry as u32;
         }
         index.by_field = (entries, starts);
+        index.rows.resize_with(glossary::rows().len(), Default::default);
         index
     }
 }

@@ -1,5 +1,6 @@
 //! Every path of a schema, as a flat tree in which parents come before their children.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::filter::Filter;
@@ -41,6 +42,8 @@ pub struct Index {
     pub(super) roots: Vec<TypeId>,
     /// The entries, field by field; and where each field's begin, and the last one's end.
     pub(super) by_field: (Vec<u32>, Vec<u32>),
+    /// The entries of each row of the glossary, found when it first matches.
+    pub(super) rows: Vec<OnceLock<Box<[usize]>>>,
     /// Built when a query first needs it.
     prose: OnceLock<Prose>,
     /// The last filters, and whether they admit each entry. Typing beside them does not change that.
@@ -95,6 +98,16 @@ impl Index {
     fn entries_of(&self, field: usize) -> impl ExactSizeIterator<Item = usize> {
         let (entries, starts) = &self.by_field;
         entries[starts[field] as usize..starts[field + 1] as usize].iter().map(|&it| it as usize)
+    }
+
+    /// Those whose last name is this one.
+    pub(super) fn entries_called(&self, name: &str) -> impl Iterator<Item = usize> {
+        // A kind and a field of one name are two names.
+        let names: Vec<_> =
+            (0..).zip(&self.names).filter(|(_, it)| it.text == name).map(|(at, _)| at).collect();
+        let members = self.members.iter().filter(|member| names.contains(&member.name));
+        let fields: BTreeSet<_> = members.map(|member| member.field as usize).collect();
+        fields.into_iter().flat_map(|field| self.entries_of(field))
     }
 
     /// Every entry of this entry's field.

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashMapExt};
 use memchr::memmem::Finder;
 
+use super::english::stem;
 use crate::query::describe::Facts;
 
 /// The quality of a word that is one of a field's enum values.
@@ -35,12 +36,11 @@ pub struct Prose {
     allowed: Vec<(String, usize)>,
 }
 
-/// Enough to make `mounts`, `mounted` and `mounting` one word.
-pub fn stem(word: &str) -> &str {
-    let stripped = ["ations", "ation", "ing", "ies", "ed", "es", "s", "e", "y"]
-        .iter()
-        .filter_map(|it| word.strip_suffix(it));
-    stripped.into_iter().find(|stem| stem.len() >= 3).unwrap_or(word)
+/// The letters that every form of a word starts with: its stem, but for an ending such as the `i`
+/// of `polici`.
+pub fn root(word: &str) -> &str {
+    let shared = word.bytes().zip(stem(word).bytes()).take_while(|(a, b)| a == b).count();
+    Some(&word[..word.floor_char_boundary(shared)]).filter(|it| it.len() >= 3).unwrap_or(word)
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -70,15 +70,16 @@ impl Prose {
         prose
     }
 
-    /// Where a word of this stem first stands in each description.
-    fn standings(&self, wanted: &str) -> Vec<Option<Standing>> {
+    /// Where a word of the same stem first stands in each description.
+    fn standings(&self, word: &str) -> Vec<Option<Standing>> {
         let mut standings = vec![None; self.ends.len()];
-        let (finder, mut from, mut number) = (Finder::new(wanted), 0, 0);
+        let (finder, mut from, mut number) = (Finder::new(root(word)), 0, 0);
+        let wanted = stem(word);
         while let Some(at) = finder.find(&self.text.as_bytes()[from..]).map(|at| from + at) {
             let (before, rest) = self.text.split_at(at);
-            from = at + wanted.len();
+            from = at + finder.needle().len();
             if before.ends_with(char::is_alphanumeric)
-                || words(rest).next().map(stem) != Some(wanted)
+                || !words(rest).next().is_some_and(|it| it == word || stem(it) == wanted)
             {
                 continue;
             }
@@ -93,11 +94,10 @@ impl Prose {
 
     /// How well the word matches each field.
     pub fn qualities(&self, word: &str) -> Vec<u8> {
-        let wanted = stem(word);
-        let standings = self.standings(wanted);
+        let (standings, is_word) = (self.standings(word), is_form_of(word));
         let mut fields: Vec<_> =
             self.descriptions.iter().map(|&it| standings[it as usize]).collect();
-        for (_, field) in self.allowed.iter().filter(|(value, _)| has_stem(value, wanted)) {
+        for (_, field) in self.allowed.iter().filter(|(value, _)| is_word(value)) {
             fields[*field] = Some(Standing::Enum);
         }
         let matches = fields.iter().flatten().count();
@@ -113,20 +113,22 @@ impl Prose {
     }
 }
 
-fn has_stem(word: &str, wanted: &str) -> bool {
-    word.get(..wanted.len()).is_some_and(|start| start.eq_ignore_ascii_case(wanted))
-        && stem(&word.to_ascii_lowercase()) == wanted
+fn is_form_of(word: &str) -> impl Fn(&str) -> bool {
+    let (root, wanted) = (root(word), stem(word));
+    move |other| {
+        other.get(..root.len()).is_some_and(|start| start.eq_ignore_ascii_case(root))
+            && stem(&other.to_ascii_lowercase()) == wanted
+    }
 }
 
 /// The enum value or the stretch of description in which a word stands, `around` words either way.
 pub fn excerpt(facts: &Facts, word: &str, around: usize) -> Option<String> {
-    let wanted = stem(word);
-    let is_word = |it: &str| has_stem(it, wanted);
+    let is_word = is_form_of(word);
     if let Some(value) = facts.node.allowed().filter_map(|it| it.as_str()).find(|it| is_word(it)) {
         return Some(format!("can be {value}"));
     }
     let text: Vec<_> = facts.prose()?.text.split_whitespace().collect();
-    let at = text.iter().position(|piece| words(piece).any(is_word))?;
+    let at = text.iter().position(|piece| words(piece).any(&is_word))?;
     let start = at.saturating_sub(around);
     let stretch = text[start..text.len().min(at + around + 1)].join(" ");
     Some(format!("{}{stretch}…", if start > 0 { "…" } else { "" }))

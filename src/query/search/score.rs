@@ -1,8 +1,12 @@
-//! Puts a path's score together from how the query's words match its names.
+//! Puts a path's score together from how the query's words match it. Each word counts by
+//! how much it tells, and by the best evidence for it: a name, the glossary or the description.
 
 use std::sync::Arc;
 
+use super::english::is_light;
+use super::glossary::{self, Mention};
 use super::index::{Entry, Index, Member};
+use super::meaning::Phrase;
 use super::word::{self, Match, Word};
 use crate::schema::Schema;
 
@@ -19,40 +23,70 @@ const SAME_END: i32 = 40;
 /// The quality of a word that is the name of an ancestor's type.
 const BY_TYPE: u8 = 70;
 /// What a word loses when it matches an ancestor rather than the last name.
-const ANCESTOR: u8 = 8;
+const ANCESTOR: u8 = 6;
+/// What it loses more with each level between the two.
+const FARTHER: u8 = 2;
 /// Shorter words stand in too many descriptions to tell anything.
 const SHORTEST_IN_PROSE: usize = 3;
+/// The rarity of a word such as `from`, and that of a word that only names or descriptions have.
+const LIGHT: f32 = 0.5;
+const UNLISTED: f32 = 4.0;
+/// The quality from which letters that are left out of a name still spell it: `ctnrport`.
+const ABBREVIATION: u8 = 20;
 
 #[derive(Clone, Copy)]
 pub struct Scored {
     pub score: i32,
     pub entry: usize,
+    /// What the glossary has for it, if that led here.
+    pub phrase: Option<Phrase>,
 }
 
 /// One word of a query, and how it matches.
 pub struct Term {
     pub word: String,
+    is_in_path: bool,
     /// For each distinct name.
     pub in_names: Vec<Match>,
     /// For each field's description or enum. Empty if those were not looked at.
     in_prose: Vec<u8>,
+    /// For each row of the glossary, likewise.
+    in_glossary: Vec<Mention>,
+    rarity: f32,
 }
 
 impl Term {
     pub fn new(index: &Index, schema: &Schema, word: &str, in_prose: bool) -> Self {
-        let matcher = Word::new(word);
-        Self {
+        let matcher = Word::new(word, in_prose && (glossary::knows(word) || is_light(word)));
+        let in_names: Vec<_> = index.names.iter().map(|name| matcher.matches(name)).collect();
+        let mut term = Self {
             word: word.into(),
-            in_names: index.names.iter().map(|name| matcher.matches(name)).collect(),
-            in_prose: match in_prose {
-                true => index.prose(schema).qualities(word),
-                false => Vec::new(),
-            },
+            in_names,
+            is_in_path: !in_prose,
+            in_prose: Vec::new(),
+            in_glossary: Vec::new(),
+            rarity: UNLISTED,
+        };
+        if !in_prose {
+            return term;
         }
+        if is_light(word) {
+            return Self { rarity: LIGHT, ..term };
+        }
+        if word.len() >= SHORTEST_IN_PROSE {
+            term.in_prose = index.prose(schema).qualities(word);
+        }
+        term.in_glossary = glossary::mentions(word);
+        term.rarity = glossary::rarity(word).unwrap_or(UNLISTED);
+        term
+    }
+
+    pub fn in_glossary(&self, row: usize) -> Mention {
+        self.in_glossary.get(row).copied().unwrap_or_default()
     }
 
     pub fn is_for(&self, word: &str, in_prose: bool) -> bool {
-        self.word == word && self.in_prose.is_empty() != in_prose
+        self.word == word && self.is_in_path != in_prose
     }
 
     pub fn in_prose(&self, field: u32) -> u8 {
@@ -62,6 +96,10 @@ impl Term {
 
 pub struct Query {
     pub terms: Vec<Arc<Term>>,
+    /// For each term. They are 1 on average.
+    pub weights: Vec<f32>,
+    /// The least quality of a name that counts.
+    pub least: u8,
     /// Filters pick the fields, so the words may all name ancestors: `is:set pod`.
     pub is_filtered: bool,
     text: String,
@@ -72,6 +110,16 @@ type Qualities = [u8; MAX_WORDS];
 
 fn best_of(left: &Qualities, right: &Qualities) -> Qualities {
     std::array::from_fn(|word| left[word].max(right[word]))
+}
+
+/// Each word's best match among the ancestors, of which the nearest comes first.
+fn from_above(ancestors: impl Iterator<Item = Qualities>) -> Qualities {
+    let mut best = Qualities::default();
+    for (levels, qualities) in ancestors.enumerate() {
+        let loss = ANCESTOR + FARTHER * levels.min(8) as u8;
+        best = best_of(&best, &qualities.map(|it| it.saturating_sub(loss).max(it.min(1))));
+    }
+    best
 }
 
 /// What a member makes of the words, whatever path leads to it.
@@ -85,24 +133,44 @@ struct Own {
 
 impl Query {
     pub fn new(index: &Index, schema: &Schema, text: &str, words: &[String]) -> Self {
-        // A path is made of names.
-        let is_path = text.contains(['.', '/']) && !text.contains(' ');
-        let words = words.iter().take(MAX_WORDS).map(String::as_str);
-        let words = words.map(|word| (word, !is_path && word.len() >= SHORTEST_IN_PROSE));
-        let terms = index.terms(schema, words);
-        Self { terms, is_filtered: false, text: text.trim().into() }
+        let is_path = word::is_path(text);
+        let terms =
+            index.terms(schema, words.iter().take(MAX_WORDS).map(|word| (word.as_str(), !is_path)));
+        let mean = terms.iter().map(|term| term.rarity).sum::<f32>() / terms.len().max(1) as f32;
+        let weights = terms.iter().map(|term| term.rarity / mean).collect();
+        // The names around it vouch for a piece of a path.
+        let least = if is_path { 1 } else { word::SOLID };
+        Self { terms, weights, least, is_filtered: false, text: text.trim().into() }
     }
 
-    /// The best entry of each field that matches all words but `spared`.
+    /// For a lone word that nothing else matches.
+    pub fn allow_abbreviation(&mut self) {
+        self.least = ABBREVIATION;
+    }
+
+    /// The score of a path at which a row of the glossary holds.
+    pub fn score_by_row(&self, index: &Index, entry: usize, row: usize) -> i32 {
+        let member = index.member(entry);
+        let mut here = self.own(member).here;
+        for (quality, term) in here.iter_mut().zip(&self.terms) {
+            *quality = term.in_glossary(row).quality.max(*quality);
+        }
+        let ancestors = index.trail(entry).skip(1).map(|it| self.own(index.member(it)).as_ancestor);
+        let above = from_above(ancestors);
+        self.score(index, member, &here, &above, false) + i32::from(index.entries[entry].prior)
+    }
+
+    /// The best entry of each field that matches all words but `spared`. `favour` is what an entry
+    /// gains, and `None` for one that is not wanted.
     pub fn best_entries(
         &self,
         index: &Index,
         spared: usize,
-        is_wanted: impl Fn(usize) -> bool,
+        favour: impl Fn(usize) -> Option<i32>,
     ) -> Vec<Scored> {
-        let (words, is_path) = (self.terms.len(), self.text.contains(['.', '/']));
+        let (words, is_path) = (self.terms.len(), word::is_path(&self.text));
         let has_ancestors = words > 1 || self.is_filtered;
-        let own: Vec<_> = index.members.iter().map(|member| self.own(member, is_path)).collect();
+        let own: Vec<_> = index.members.iter().map(|member| self.own(member)).collect();
         let own_of = |entry: usize| &own[index.entries[entry].member as usize];
         let mut best: Vec<Option<Scored>> = vec![None; index.fields()];
         // A member's paths mostly differ in nothing that the query cares about.
@@ -116,9 +184,7 @@ impl Query {
             }
             if has_ancestors && below != index.parent(entry) {
                 below = index.parent(entry);
-                let ancestors = index.trail(entry).skip(1).map(|it| &own_of(it).as_ancestor);
-                let reached = ancestors.fold(Qualities::default(), |all, it| best_of(&all, it));
-                above = reached.map(|best| best.saturating_sub(ANCESTOR).max(best.min(1)));
+                above = from_above(index.trail(entry).skip(1).map(|it| own_of(it).as_ancestor));
             }
             let matched = best_of(here, &above).iter().map(|it| it.min(&1)).sum::<u8>().into();
             let ends_here = |(here, above): (&u8, &u8)| here >= above.max(&1);
@@ -131,25 +197,29 @@ impl Query {
             let known = last.filter(|(ancestors, _)| *ancestors == above).map(|(_, score)| score);
             let score = known.unwrap_or_else(|| self.score(index, member, here, &above, is_path));
             *last = Some((above, score));
-            let score = score + i32::from(prior);
+            let Some(score) = favour(entry).map(|gain| score + i32::from(prior) + gain) else {
+                continue;
+            };
             let best = &mut best[member.field as usize];
-            if best.is_none_or(|best| score > best.score) && is_wanted(entry) {
-                *best = Some(Scored { score, entry });
+            if best.is_none_or(|best| score > best.score) {
+                *best = Some(Scored { score, entry, phrase: None });
             }
         }
         best.into_iter().flatten().collect()
     }
 
-    fn own(&self, member: &Member, is_path: bool) -> Own {
+    fn own(&self, member: &Member) -> Own {
         let mut own = Own::default();
         for (word, term) in self.terms.iter().enumerate() {
             let quality = |name: u32| term.in_names[name as usize].quality;
             let names_type = member.type_name.is_some_and(|it| quality(it) == word::EXACT);
-            let by_name = quality(member.name);
-            // Scattered letters fit some ancestor of almost any path.
-            let as_ancestor = if is_path || by_name >= word::SOLID { by_name } else { 0 };
+            // Scattered letters fit some name of almost any path.
+            let by_name = Some(quality(member.name)).filter(|&it| it >= self.least).unwrap_or(0);
             own.here[word] = by_name.max(term.in_prose(member.field));
-            own.as_ancestor[word] = as_ancestor.max(if names_type { BY_TYPE } else { 0 });
+            // Which word of an ancestor's name it is says nothing about the field.
+            let by_name =
+                if by_name == word::EXACT { by_name } else { by_name.min(word::WHOLE_WORD) };
+            own.as_ancestor[word] = by_name.max(if names_type { BY_TYPE } else { 0 });
         }
         own
     }
@@ -163,10 +233,11 @@ impl Query {
         above: &Qualities,
         is_path: bool,
     ) -> i32 {
-        let (mut score, mut ends_here) = (0, false);
+        let (mut evidence, mut heaviest, mut ends_here) = (0.0, 0.0_f32, false);
         // The letters of the last name that the query spells, and how many words spell them.
         let (mut letters, mut spelling) = (0_u64, 0);
-        for ((term, &here), &above) in self.terms.iter().zip(here).zip(above) {
+        for (word, (term, &weight)) in self.terms.iter().zip(&self.weights).enumerate() {
+            let (here, above) = (here[word], above[word]);
             let name = term.in_names[member.name as usize];
             ends_here = here > 0 && here >= above;
             if name.quality >= word::WHOLE_WORD
@@ -174,13 +245,15 @@ impl Query {
             {
                 spelling += i32::from(letters & name.letters == 0);
                 letters |= name.letters;
+                heaviest = heaviest.max(weight);
             }
-            score += i32::from(here.max(above));
+            evidence += weight * f32::from(here.max(above));
         }
         let name = &index.names[member.name as usize];
         let spelled = letters.count_ones().min(name.length());
-        score += WHOLE_NAME * spelled as i32 / name.length() as i32;
-        score += if spelled == name.length() { NAME_IN_WORDS * (spelling - 1) } else { 0 };
+        let mut by_name = WHOLE_NAME * spelled as i32 / name.length() as i32;
+        by_name += if spelled == name.length() { NAME_IN_WORDS * (spelling - 1) } else { 0 };
+        let mut score = (evidence + by_name as f32 * heaviest.min(1.0)) as i32;
         score += if member.owner.is_none() && name.text == self.text { EXACT_TYPE } else { 0 };
         score + if is_path && ends_here { SAME_END } else { 0 }
     }

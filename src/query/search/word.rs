@@ -1,9 +1,12 @@
 //! How well one word of a query matches one name.
 
+use std::borrow::Cow;
+
 use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 
-use super::prose::stem;
+use super::english::{self, stem};
+use super::prose::root;
 
 const SMALL_WORDS: [&str; 16] = [
     "a", "an", "the", "of", "to", "for", "in", "on", "with", "how", "do", "i", "my", "is", "and",
@@ -82,13 +85,18 @@ impl Name {
     }
 }
 
+/// A path is made of names, and is looked for nowhere else.
+pub fn is_path(query: &str) -> bool {
+    query.contains(['.', '/']) && !query.contains(' ')
+}
+
 /// The words of a query. Indices, as in `[0]` or `/0/`, are no part of any path.
 pub fn split(query: &str) -> Vec<String> {
     let outside_brackets =
         query.split('[').map(|part| part.split_once(']').map_or(part, |(_, rest)| rest));
-    let words = outside_brackets.flat_map(|part| part.split(|c: char| !c.is_alphanumeric()));
-    let words = words.filter(|word| !word.chars().all(char::is_numeric));
-    let words: Vec<_> = words.map(str::to_lowercase).collect();
+    let mut words: Vec<_> = outside_brackets.flat_map(english::words).collect();
+    // In a question, `137` or `502` tells much.
+    words.retain(|word| !word.chars().all(char::is_numeric) || !is_path(query) && word.len() > 1);
     // The last word may be the start of a longer one, and a path has no small words.
     let is_small = |(at, word): &(usize, &String)| {
         query.contains(' ') && at + 1 < words.len() && SMALL_WORDS.contains(&word.as_str())
@@ -122,22 +130,27 @@ pub fn cut(word: &str, names: &[Name]) -> Vec<String> {
 pub struct Word<'q> {
     text: &'q str,
     alphabet: u64,
-    stem: &'q str,
-    stem_alphabet: u64,
+    /// It is a word in its own right: `node` is no slip for `mode`, nor `run` the start of `runtime`.
+    is_whole: bool,
+    stem: Cow<'q, str>,
+    root: &'q str,
+    root_alphabet: u64,
     matcher: SkimMatcherV2,
     /// The matcher's score for the word against itself.
     perfect: i64,
 }
 
 impl<'q> Word<'q> {
-    pub fn new(text: &'q str) -> Self {
+    pub fn new(text: &'q str, is_whole: bool) -> Self {
         let matcher = SkimMatcherV2::default().ignore_case();
         let perfect = matcher.fuzzy_match(text, text).unwrap_or(1).max(1);
         Self {
             text,
             alphabet: alphabet(text),
             stem: stem(text),
-            stem_alphabet: alphabet(stem(text)),
+            is_whole,
+            root: root(text),
+            root_alphabet: alphabet(root(text)),
             matcher,
             perfect,
         }
@@ -146,6 +159,7 @@ impl<'q> Word<'q> {
     /// How many typing errors the word may have.
     fn slips(&self) -> usize {
         match self.text.len() {
+            _ if self.is_whole => 0,
             0..4 => 0,
             4..9 => 1,
             _ => 2,
@@ -154,7 +168,7 @@ impl<'q> Word<'q> {
 
     pub fn matches(&self, name: &Name) -> Match {
         let missing = (self.alphabet & !name.alphabet).count_ones();
-        let lacks_stem = self.stem_alphabet & !name.alphabet != 0;
+        let lacks_stem = self.root_alphabet & !name.alphabet != 0;
         if missing as usize > self.slips() && lacks_stem && name.aliases.is_empty() {
             return Match::default();
         }
@@ -174,7 +188,9 @@ impl<'q> Word<'q> {
             let is_plural = name.lower[end..].starts_with('s') && name.is_boundary(end + 1);
             let quality = match (name.is_boundary(start), name.is_boundary(end) || is_plural) {
                 (true, true) => WHOLE_WORD,
+                (true, false) if self.is_whole => 42,
                 (true, false) => 66,
+                (false, _) if self.is_whole => 20,
                 (false, _) => 40,
             };
             Match {
@@ -187,13 +203,13 @@ impl<'q> Word<'q> {
 
     /// Another form of one of the name's words: `limits` for `limit`, `scaling` for `scale`.
     fn inflected(&self, name: &Name) -> Option<Match> {
-        if self.stem.len() == self.text.len() || self.stem_alphabet & !name.alphabet != 0 {
+        if self.root_alphabet & !name.alphabet != 0 {
             return None;
         }
-        let mut starts = name.offsets(self.stem).filter(|&it| name.is_boundary(it));
+        let mut starts = name.offsets(self.root).filter(|&it| name.is_boundary(it));
         starts.find_map(|start| {
             let end =
-                (start + self.stem.len()..=name.lower.len()).find(|&end| name.is_boundary(end))?;
+                (start + self.root.len()..=name.lower.len()).find(|&end| name.is_boundary(end))?;
             (stem(name.lower.get(start..end)?) == self.stem)
                 .then(|| Match { quality: 70, letters: run(start, end - start) })
         })
@@ -208,9 +224,10 @@ impl<'q> Word<'q> {
         let (score, indices) = self.matcher.fuzzy_indices(&name.text, self.text)?;
         let letters = indices.into_iter().fold(0, |bits, index| bits | run(index, 1));
         let quality = match letters {
-            _ if letters == name.starts => 60,
+            _ if letters == name.starts && !self.is_whole => 60,
             // Letters from all over a long name match almost anything.
             _ if (letters & !(letters << 1) & !name.starts).count_ones() > 3 => return None,
+            _ if letters & 1 == 0 || 2 * self.text.len() < name.lower.len() => 1,
             _ => (32 * score / self.perfect).clamp(1, 30) as u8,
         };
         Some(Match { quality, letters })

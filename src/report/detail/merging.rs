@@ -6,32 +6,37 @@ use crate::report::theme;
 use crate::schema::{ListRule, Node};
 
 impl Page {
+    pub(super) fn lists(&mut self, facts: &Facts) {
+        for rules in facts.node.layers().filter_map(|layer| facts.rules_of(layer)) {
+            self.list(rules, facts.schema.is_custom(facts.place.root));
+        }
+        if facts.node.is_list() {
+            self.atomic_ancestor(facts, " but");
+        }
+    }
+
+    fn atomic_ancestor(&mut self, facts: &Facts, label: &str) {
+        if let Some(ancestor) = facts.atomic_ancestor() {
+            let name = Facts::at(facts.schema, ancestor).name();
+            let body = format!("It is inside `{name}`, which server-side apply replaces whole.");
+            self.row(label, &body, theme::PLAIN);
+        }
+    }
+
+    /// What is unusual about all but its lists.
     pub(super) fn merging(&mut self, facts: &Facts) {
-        for (depth, layer) in facts.node.layers().enumerate() {
-            match facts.rules_of(layer) {
-                Some(rules) => self.list(rules, facts.schema.is_custom(facts.place.root)),
-                None if layer.is_missing() => {
-                    self.flag("The schema refers to this type, but never defines it.")
-                }
-                None if layer.is_map()
-                    && (depth == 0 && facts.field.is_some() || layer.is_atomic_map()) =>
-                {
-                    self.map(layer)
-                }
-                None => {}
+        for layer in facts.node.layers() {
+            if layer.is_missing() {
+                self.flag("The schema refers to this type, but never defines it.");
+            } else if layer.is_map() {
+                self.map(layer);
             }
             if layer.patch_strategy().is_some_and(|it| it.retain_keys) {
-                self.row(" keys", "Client-side apply also clears the keys that the file does not state (retainKeys).", theme::PLAIN);
+                self.row("KEYS", "Client-side apply also clears the keys that the file does not state (retainKeys).", theme::PLAIN);
             }
         }
-        let is_container = facts.node.is_list() || facts.node.is_map();
-        if let Some(ancestor) = facts.atomic_ancestor().filter(|_| is_container) {
-            let name = Facts::at(facts.schema, ancestor).name();
-            self.row(
-                " but",
-                &format!("It is inside `{name}`, which server-side apply replaces whole."),
-                theme::PLAIN,
-            );
+        if facts.node.is_map() {
+            self.atomic_ancestor(facts, "OWNED");
         }
         if facts.is_key() {
             self.row(
@@ -91,13 +96,7 @@ impl Page {
     fn map(&mut self, node: Node) {
         let is_struct = node.map().is_some_and(|map| !map.fields.is_empty());
         let (label, part) = if is_struct { ("STRUCT", "field") } else { ("MAP", "key") };
-        if !node.is_atomic_map() {
-            self.row(
-                label,
-                &format!("granular: each {part} merges and is owned by itself"),
-                theme::PLAIN,
-            );
-        } else {
+        if node.is_atomic_map() {
             self.row(label, "atomic", theme::RULE);
             self.row(
                 " apply",
@@ -106,7 +105,8 @@ impl Page {
             );
         }
         if node.patch_strategy().is_some_and(|it| it.replace) {
-            self.row(" patch", "A patch or client-side apply replaces it whole.", theme::PLAIN);
+            let label = if node.is_atomic_map() { " patch" } else { label };
+            self.row(label, "A patch or client-side apply replaces it whole.", theme::PLAIN);
         } else if node.is_atomic_map() {
             self.row(
                 " patch",

@@ -1,16 +1,18 @@
-//! All that the model knows about one place, in plain words.
+//! All that the model knows about one place, in plain words. It reads top down: what the place is
+//! for, how a list merges, an example, the rules, and then what fewer people need.
 
+mod description;
 mod merging;
 
 use ratatui::style::Style;
 
 use super::text::{self, Line, span};
-use super::{prose, theme};
+use super::theme;
 use crate::query::cel_rules::Holder;
 use crate::query::describe::Facts;
 use crate::query::used_by::Use;
 use crate::schema::model::{OtherKeys, Resource, Rules};
-use crate::schema::{Kind, Prose, history, measured, short_name};
+use crate::schema::{Kind, history, measured, short_name};
 use crate::validation::cel::one_line;
 use crate::value::{Value, write};
 
@@ -32,13 +34,16 @@ struct Page {
 
 pub fn detail(facts: &Facts, uses: &[Use], cel: Cel, width: usize) -> Vec<Line> {
     let mut page = Page { lines: Vec::new(), width };
+    page.retirement(facts);
+    page.lead(facts);
+    page.gap();
     if let Some(kind) = facts.schema.kind_of(facts.place.root).filter(|_| facts.field.is_none()) {
         page.kind(kind, facts.schema.versions(kind));
     }
-    page.retirement(facts);
-    page.merging(facts);
+    page.lists(facts);
     page.values(facts);
-    page.description(facts);
+    page.merging(facts);
+    page.rest_of_description(facts);
     page.cel_rules(facts, cel);
     page.gap();
     if let Some(ty) = facts.node.definition() {
@@ -49,8 +54,10 @@ pub fn detail(facts: &Facts, uses: &[Use], cel: Cel, width: usize) -> Vec<Line> 
             theme::TYPE,
         );
     }
+    page.type_description(facts);
     let mut users: Vec<_> =
         uses.iter().map(|it| format!("{}.{}", short_name(it.ty), it.field)).collect();
+    users.sort();
     users.dedup();
     if users.len() > USES_NAMED {
         let more = users.split_off(USES_NAMED).len();
@@ -73,6 +80,16 @@ impl Page {
             let label = span(format!("{label:LABEL_WIDTH$}"), label_style);
             self.lines.extend(text::wrap(label, body, style, self.width));
         }
+    }
+
+    fn body_width(&self) -> usize {
+        self.width.saturating_sub(LABEL_WIDTH).max(1)
+    }
+
+    /// Lines that stand under the bodies of rows.
+    fn indented(&mut self, lines: Vec<Line>) {
+        let indent = |line: Line| [vec![text::spaces(LABEL_WIDTH)], line.spans].concat().into();
+        self.lines.extend(lines.into_iter().map(indent));
     }
 
     fn flag(&mut self, body: &str) {
@@ -105,8 +122,11 @@ impl Page {
         }
     }
 
-    /// Whether the kind's version is on its way out, and what takes its place.
+    /// Whether the field or the kind's version is on its way out, and what takes its place.
     fn retirement(&mut self, facts: &Facts) {
+        if facts.field.is_some() && facts.is_deprecated() {
+            self.flag("This field is deprecated.");
+        }
         let Some(kind) = facts.schema.kind_of(facts.place.root).filter(|_| facts.field.is_none())
         else {
             return;
@@ -246,23 +266,6 @@ impl Page {
             if cel == Cel::Shown && rule.message.is_some() {
                 self.row("", &source, theme::CODE);
             }
-        }
-    }
-
-    fn description(&mut self, facts: &Facts) {
-        let own = facts.prose();
-        let of_type = facts.type_prose().filter(|it| own.is_some_and(|own| own.text != it.text));
-        self.gap();
-        if own.is_none() {
-            self.lines.push(text::line("No description.", theme::FAINT));
-        }
-        for Prose { text, .. } in own.into_iter().chain(of_type) {
-            self.gap();
-            self.lines.extend(prose::reflow(text, self.width));
-        }
-        if let Some(release) = own.into_iter().chain(of_type).find_map(|it| it.borrowed_from) {
-            let note = format!("(Description borrowed from Kubernetes {release}.)");
-            self.lines.extend(text::paragraph(&note, theme::FAINT, self.width));
         }
     }
 }

@@ -25,6 +25,7 @@ use super::screens::{
 use crate::clipboard::Route;
 use crate::preview::session::Session;
 use crate::query::manifest::Manifest;
+use crate::query::search::LazyIndex;
 use crate::report::preview::Secrets;
 use crate::report::text::{self, Line, span};
 use crate::report::theme;
@@ -42,6 +43,8 @@ pub struct App {
     status: Option<String>,
     source: Sourcing,
     keeping: Keeping,
+    /// That of the schema that was searched last.
+    index: Option<LazyIndex>,
     destination: Destination,
 }
 
@@ -54,6 +57,7 @@ impl App {
             status: None,
             source: Sourcing::new(loaded),
             keeping: Keeping::default(),
+            index: None,
             destination,
         };
         app.mention_warnings();
@@ -106,16 +110,15 @@ impl App {
                 None => return None,
             },
             Event::Paste(text) => {
-                if scope == Scope::Tree {
-                    self.act(Action::Do(Command::Search));
-                }
+                let job =
+                    if scope == Scope::Tree { self.act(Action::Do(Command::Search)) } else { None };
                 let letters = text
                     .trim()
                     .chars()
                     .take(LONGEST_PASTE)
                     .map(|c| if c.is_control() { ' ' } else { c });
                 letters.for_each(|c| drop(self.act(Action::Type(InputRequest::InsertChar(c)))));
-                return None;
+                return job;
             }
             Event::Mouse(mouse) => match (mouse.kind, Position::new(mouse.column, mouse.row)) {
                 (MouseEventKind::Down(MouseButton::Left), at) => Action::Click(at),
@@ -194,7 +197,12 @@ impl App {
                 return self.act(Action::Reveal(place));
             }
             Effect::Visit(schema, place) => self.open(Explore::new(schema, Some(place), true)),
-            Effect::Search(schema, index, kind) => self.open(Search::new(schema, index, kind)),
+            Effect::Search(schema, within, kind) => {
+                self.index.take_if(|index| !Arc::ptr_eq(&index.schema, &schema));
+                let index = self.index.get_or_insert_with(|| LazyIndex::new(schema)).clone();
+                self.open(Search::new(index.clone(), within, kind));
+                return (!index.is_ready()).then_some(Job::Index(index));
+            }
             Effect::Offer(choices) => self.open(Menu::new(choices)),
             Effect::Prompt(request) => self.open(Prompt::new(request)),
             Effect::Answer(action) => return self.act(action),

@@ -7,7 +7,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use tui_input::Input;
 
 use super::Screen;
-use crate::query::search::{Hit, Index};
+use crate::query::search::{Hit, LazyIndex, Within};
 use crate::report::text::{self, Line, span};
 use crate::report::{field, theme};
 use crate::schema::{Schema, TypeId};
@@ -16,13 +16,18 @@ use crate::tui::keymap::Scope;
 use crate::tui::widgets::{self, Cursor, Detail};
 
 const MAX_HITS: usize = 100;
-const ADVICE: &str = "Type a name, a few words or a path (`liveness`, `pvc storageclass`), or paste an error line. \
-                      Filters: `is:atomic`, `is:set`, `is:map`, `is:required`, `is:deprecated`, `is:differs`, \
-                      `type:Probe`, `since:1.33`.";
+const ADVICE: [&str; 4] = [
+    "Ask in plain words: `docker login for a private registry`, `OOMKilled`.",
+    "Type a name or a path: `liveness`, `pvc storageclass`. Or paste an error.",
+    "",
+    "Filters: `is:atomic`, `is:set`, `is:map`, `is:required`, `is:immutable`, `is:deprecated`, `is:differs`, \
+     `type:Probe`, `since:1.33`.",
+];
 
 pub struct Search {
     schema: Arc<Schema>,
-    index: Arc<Index>,
+    index: LazyIndex,
+    within: Within,
     input: Input,
     /// The kind that was selected, and whether only that is searched.
     kind: Option<TypeId>,
@@ -38,12 +43,11 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn new(schema: Arc<Schema>, index: Arc<Index>, kind: Option<TypeId>) -> Self {
-        let ahead = (Arc::clone(&schema), Arc::clone(&index));
-        std::thread::spawn(move || ahead.1.warm_up(&ahead.0));
+    pub fn new(index: LazyIndex, within: Within, kind: Option<TypeId>) -> Self {
         Self {
-            schema,
+            schema: Arc::clone(&index.schema),
             index,
+            within,
             input: Input::default(),
             kind,
             is_limited: false,
@@ -56,8 +60,8 @@ impl Search {
         }
     }
 
-    fn within(&self) -> Option<TypeId> {
-        self.kind.filter(|_| self.is_limited)
+    fn within(&self) -> Within {
+        self.kind.filter(|_| self.is_limited).map_or(self.within, Within::Only)
     }
 
     fn catch_up(&mut self) {
@@ -68,7 +72,7 @@ impl Search {
 
     fn search(&mut self) {
         self.searched = self.input.value().into();
-        let found = self.index.search(&self.schema, &self.searched, self.within(), MAX_HITS);
+        let found = self.index.get().search(&self.schema, &self.searched, self.within(), MAX_HITS);
         self.complaint = found.as_ref().err().map(ToString::to_string);
         (self.hits, self.cursor.selected, self.all_hits) = (found.unwrap_or_default(), 0, None);
     }
@@ -81,7 +85,7 @@ impl Search {
         match (self.all_hits.take(), self.hit()) {
             (Some(all), _) => (self.hits, self.cursor) = all,
             (None, Some(hit)) if hit.elsewhere > 0 => {
-                let places = self.index.places(&self.schema, &self.searched, hit);
+                let places = self.index.get().places(&self.schema, &self.searched, hit);
                 self.all_hits =
                     Some((std::mem::replace(&mut self.hits, places), self.cursor.clone()));
                 self.cursor.selected = 0;
@@ -107,12 +111,14 @@ impl Search {
         };
         let aside = text::clip(text::line(format!(" {aside}"), theme::FAINT), width / 3);
         let room = width.saturating_sub(aside.width());
-        let mut path = field::hit(&self.schema, hit, room);
-        path.extend(
-            hit.why(&self.schema)
-                .filter(|_| path.width() + 12 < room)
-                .map(|it| span(format!("  {it}"), theme::FAINT)),
+        // The path gives up its middle, so that what matched is in view.
+        let why = hit.why(&self.schema).map(|it| span(format!("  {it}"), theme::FAINT));
+        let mut path = field::hit(
+            &self.schema,
+            hit,
+            room - why.as_ref().map_or(0, |it| it.width().min(room * 2 / 5)),
         );
+        path.extend(why);
         [text::cell(path, room), aside.spans].concat().into()
     }
 
@@ -123,8 +129,12 @@ impl Search {
             (MAX_HITS, None) => format!("best {MAX_HITS}"),
             (hits, None) => text::count(hits, "hit"),
         };
-        let kind = self.within().map(|root| format!("in {} ", self.schema.root_name(root)));
-        let prompt = text::line(format!("{}/ ", kind.unwrap_or_default()), theme::HEADING);
+        let prompt = match self.within() {
+            Within::All => "/ ".into(),
+            Within::Preferring(root) => format!("{} first / ", self.schema.root_name(root)),
+            Within::Only(root) => format!("in {} / ", self.schema.root_name(root)),
+        };
+        let prompt = text::line(prompt, theme::HEADING);
         let widths = [
             Constraint::Length(prompt.width() as u16),
             Constraint::Fill(1),
@@ -151,7 +161,15 @@ impl Screen for Search {
             self.input.handle(request);
             return Effect::None;
         }
-        self.catch_up();
+        // Only a key that acts on the hits waits for the index.
+        if self.index.is_ready()
+            || !matches!(
+                action,
+                Action::Do(Command::Leave) | Action::Replied(_) | Action::Reloaded(..)
+            )
+        {
+            self.catch_up();
+        }
         match action {
             Action::Do(Command::Move(motion)) => self.cursor.go(motion, self.hits.len()),
             Action::Do(Command::ThisKind) => {
@@ -178,7 +196,9 @@ impl Screen for Search {
     }
 
     fn draw(&mut self, frame: &mut Frame, area: Rect) {
-        self.catch_up();
+        if self.index.is_ready() {
+            self.catch_up();
+        }
         let [left, detail] = widgets::list_and_detail(area, 56);
         let rows = [Constraint::Length(3), Constraint::Fill(1)];
         let [prompt, list] = widgets::split(left, Layout::vertical(rows));
@@ -201,13 +221,15 @@ impl Screen for Search {
                 [why.unwrap_or_default(), Vec::new()],
             );
         }
-        let advice = match (&self.complaint, self.searched.trim()) {
-            (Some(complaint), _) => complaint,
-            (None, "") => ADVICE,
-            _ => "Nothing matches. Try fewer words, or the start of a name.",
+        let advice: &[&str] = match (&self.complaint, self.input.value().trim()) {
+            (Some(complaint), _) => &[complaint],
+            (None, "") => &ADVICE,
+            _ if !self.index.is_ready() => &["Indexing…"],
+            _ => &["Nothing matches. Try other words, or the start of a name."],
         };
         let inside = widgets::inside(list);
-        widgets::lines(frame, inside, text::paragraph(advice, theme::FAINT, inside.width.into()));
+        let wrap = |it: &&str| text::paragraph(it, theme::FAINT, inside.width.into());
+        widgets::lines(frame, inside, advice.iter().flat_map(wrap));
     }
 
     fn hints(&self) -> Vec<(Command, &'static str)> {

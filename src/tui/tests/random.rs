@@ -25,15 +25,31 @@ const NAMED: [KeyCode; 12] = {
     [Enter, Enter, Enter, Tab, BackTab, Esc, Esc, Esc, Down, Backspace, PageDown, End]
 };
 /// Each run starts on another screen, by these keys.
-const OPENINGS: [&str; 14] =
-    ["", "t", "/port", "M", "m", "mA", "Ys", "c\r", "o", "o\rS", "!", "w", "?", "open a manifest"];
-const SCREENS: [&str; 15] = [
+const OPENINGS: [&str; 15] = [
+    "",
+    "t",
+    "a",
+    "/port",
+    "M",
+    "m",
+    "mA",
+    "Ys",
+    "c\r",
+    "o",
+    "o\rS",
+    "!",
+    "w",
+    "?",
+    "open a manifest",
+];
+const SCREENS: [&str; 16] = [
     "All types",
     "Choose",
     "Compare",
     "Copy as",
     "Help",
     "Kinds",
+    "Kinds by API group",
     "Live objects",
     "Manifest",
     "Merge",

@@ -5,7 +5,6 @@ mod outline;
 mod swap;
 mod view;
 
-use std::cell::OnceCell;
 use std::sync::Arc;
 
 use ratatui::Frame;
@@ -16,10 +15,10 @@ use super::Screen;
 use crate::preview::remote::Draft;
 use crate::query::describe::Facts;
 use crate::query::example::worked_example;
-use crate::query::search::Index;
+use crate::query::search::Within;
 use crate::query::{draft, used_by};
 use crate::report::text::{self, Line};
-use crate::report::theme;
+use crate::report::{field, theme};
 use crate::schema::{Kind, Node, Place, Schema};
 use crate::tui::action::{Action, Choices, Command, Effect, Motion, Unsaved};
 use crate::tui::keymap::Scope;
@@ -30,7 +29,6 @@ type Bookmark = (View, Item);
 
 pub struct Explore {
     schema: Arc<Schema>,
-    index: OnceCell<Arc<Index>>,
     outline: Outline,
     cursor: Cursor,
     detail: Detail,
@@ -49,7 +47,6 @@ impl Explore {
         let mut screen = Self {
             outline: Outline::new(&schema),
             schema,
-            index: OnceCell::new(),
             cursor: Cursor::default(),
             detail: Detail::default(),
             detail_has_focus: false,
@@ -60,8 +57,15 @@ impl Explore {
             forward: Vec::new(),
             is_visit,
         };
-        if let Some(place) = place {
-            screen.show((Outline::home(&screen.schema, place.root), Item::Place(place)));
+        match place {
+            Some(place) => {
+                screen.show((screen.outline.home(&screen.schema, place.root), Item::Place(place)))
+            }
+            None if screen.outline.view == View::Everyday => {
+                screen.cursor.selected =
+                    screen.outline.rows.iter().position(|it| it.depth > 0).unwrap_or(0)
+            }
+            None => {}
         }
         screen
     }
@@ -136,7 +140,9 @@ impl Explore {
         let Some((facts, place)) = self.facts().zip(self.in_next_version()) else {
             return Effect::say("Only a kind with several API versions can switch.");
         };
-        let version = self.schema.api_version(place.root).unwrap_or_default();
+        let mut version = self.schema.api_version(place.root).unwrap_or_default();
+        let standing = self.schema.kind_of(place.root).and_then(field::standing);
+        version.extend(standing.map(|it| format!(" ({it})")));
         let message = match facts.place.fields.get(place.fields.len()) {
             Some(missing) => format!("Now in {version}, which has no `{missing}` here."),
             None => format!("Now in {version}."),
@@ -147,11 +153,15 @@ impl Explore {
         Effect::Say(message)
     }
 
-    fn switch_view(&mut self) -> Effect {
+    fn switch_view(&mut self, command: Command) -> Effect {
         let view = match self.outline.view {
-            View::Kinds => View::Types,
-            View::Types if Outline::has_kinds(&self.schema) => View::Kinds,
-            View::Types => return Effect::say("This schema has types, but no kinds."),
+            _ if !Outline::has_kinds(&self.schema) => {
+                return Effect::say("This schema has types, but no kinds.");
+            }
+            View::Everyday | View::Kinds if command == Command::SwitchView => View::Types,
+            View::Everyday => View::Kinds,
+            View::Types if command == Command::AllKinds => View::Kinds,
+            View::Kinds | View::Types => Outline::first_view(&self.schema),
         };
         let item = self.row().map_or(Item::Group(String::new()), |row| row.item.clone());
         self.jump((view, item));
@@ -215,11 +225,13 @@ impl Explore {
             Command::ScrollDetailDown => self.detail.pager.go(Motion::HalfPageDown),
             Command::ScrollDetailUp => self.detail.pager.go(Motion::HalfPageUp),
             Command::Search => {
-                let index = self.index.get_or_init(|| Arc::new(Index::new(&self.schema)));
+                let drafted =
+                    self.draft.fields().last().map(|it| Within::Preferring(it.place.root));
+                let selected = self.facts().map(|it| it.place.root);
                 return Effect::Search(
                     Arc::clone(&self.schema),
-                    Arc::clone(index),
-                    self.facts().map(|it| it.place.root),
+                    drafted.unwrap_or_default(),
+                    selected,
                 );
             }
             Command::Copy
@@ -257,7 +269,7 @@ impl Explore {
             Command::Back => return self.travel(false),
             Command::Forward => return self.travel(true),
             Command::NextVersion => return self.next_version(),
-            Command::SwitchView => return self.switch_view(),
+            Command::SwitchView | Command::AllKinds => return self.switch_view(command),
             _ => {}
         }
         Effect::None
@@ -267,7 +279,8 @@ impl Explore {
 impl Screen for Explore {
     fn name(&self) -> &'static str {
         match self.outline.view {
-            View::Kinds => "Kinds",
+            View::Everyday => "Kinds",
+            View::Kinds => "Kinds by API group",
             View::Types => "All types",
         }
     }
@@ -303,7 +316,7 @@ impl Screen for Explore {
             Action::CopyAs(destination) => return self.offer_copies(&destination),
             Action::Swap(schema) => return self.swap(schema),
             Action::Reveal(place) => {
-                self.jump((Outline::home(&self.schema, place.root), Item::Place(place)))
+                self.jump((self.outline.home(&self.schema, place.root), Item::Place(place)))
             }
             Action::Wheel(at, lines) if self.detail.pager.contains(at) => {
                 self.detail.pager.shift(lines)
@@ -342,7 +355,7 @@ impl Screen for Explore {
             return hints;
         }
         let (is_place, has_marks) = (self.facts().is_some(), !self.draft.is_empty());
-        let other_view = if self.outline.view == View::Kinds { "all types" } else { "kinds" };
+        let other_view = if self.outline.view == View::Types { "kinds" } else { "all types" };
         let hints = [
             (self.is_visit, Command::Leave, "back"),
             (has_marks, Command::Mark, "mark"),
@@ -360,6 +373,8 @@ impl Screen for Explore {
             (self.row().is_some_and(|row| row.is_open == Some(false)), Command::Open, "open"),
             (true, Command::Search, "search"),
             (has_cel, Command::ToggleCel, cel),
+            (self.outline.is_overview(), Command::AllKinds, "all kinds"),
+            (self.outline.view == View::Kinds && !is_place, Command::AllKinds, "everyday kinds"),
             (is_place && !has_marks, Command::Copy, "copy"),
             (
                 true,

@@ -2,21 +2,29 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use crate::query::everyday;
 use crate::schema::{Kind, Place, Schema, TypeId, package};
 
 /// The built-in groups that most people come for.
 const LEADING_GROUPS: [&str; 6] =
     ["", "apps", "batch", "networking.k8s.io", "autoscaling", "policy"];
 
+/// With more API groups of custom kinds than this, they share one row among the everyday ones.
+const MAX_CUSTOM_GROUPS: usize = 3;
+const CUSTOM: &str = "Custom resources";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum View {
+    /// The kinds that people use, by purpose.
+    Everyday,
+    /// All kinds, by API group.
     Kinds,
     Types,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Item {
-    /// An API group, or the package of named types.
+    /// A purpose, an API group, or the package of named types.
     Group(String),
     Place(Place),
 }
@@ -39,13 +47,37 @@ pub struct Outline {
     pub groups: Vec<Group>,
     pub rows: Vec<Row>,
     opened: HashSet<Item>,
+    widest_name: usize,
 }
 
 fn is_listed(kind: &Kind) -> bool {
     kind.resource.is_some() || !kind.name.ends_with("List")
 }
 
+/// The user's own kinds, and then the built-in ones by purpose.
+fn everyday_groups(schema: &Schema) -> Vec<Group> {
+    let mut all = groups(schema, View::Kinds);
+    all.iter_mut().for_each(|group| group.roots.retain(|&root| schema.is_custom(root)));
+    all.retain(|group| !group.roots.is_empty());
+    if all.len() > MAX_CUSTOM_GROUPS {
+        all = vec![Group {
+            name: CUSTOM.into(),
+            roots: all.into_iter().flat_map(|it| it.roots).collect(),
+        }];
+    }
+    for (purpose, kind) in everyday::kinds(schema) {
+        match all.last_mut().filter(|group| group.name == purpose) {
+            Some(group) => group.roots.push(kind.ty),
+            None => all.push(Group { name: purpose.into(), roots: vec![kind.ty] }),
+        }
+    }
+    all
+}
+
 fn groups(schema: &Schema, view: View) -> Vec<Group> {
+    if view == View::Everyday {
+        return everyday_groups(schema);
+    }
     let mut groups: BTreeMap<_, Vec<TypeId>> = BTreeMap::new();
     if view == View::Kinds {
         let own: HashSet<_> =
@@ -81,21 +113,59 @@ impl Outline {
             groups: Vec::new(),
             rows: Vec::new(),
             opened: HashSet::new(),
+            widest_name: 0,
         };
-        outline.switch(schema, if Self::has_kinds(schema) { View::Kinds } else { View::Types });
-        let first = outline.groups.first().map(|group| Item::Group(group.name.clone()));
-        outline.opened.extend(first);
+        outline.switch(schema, Self::first_view(schema));
+        let count = if outline.view == View::Everyday { usize::MAX } else { 1 };
+        let opened = outline.groups.iter().take(count).filter(|group| group.name != CUSTOM);
+        outline.opened.extend(opened.map(|group| Item::Group(group.name.clone())));
         outline.list(schema);
         outline
+    }
+
+    pub fn first_view(schema: &Schema) -> View {
+        match everyday::kinds(schema).next() {
+            Some(_) => View::Everyday,
+            None if Self::has_kinds(schema) => View::Kinds,
+            None => View::Types,
+        }
+    }
+
+    /// The columns that the longest name takes, with its indentation.
+    pub fn widest_name(&self) -> usize {
+        self.widest_name
+    }
+
+    /// Whether it lists kinds, and none of their fields.
+    pub fn is_overview(&self) -> bool {
+        self.view == View::Everyday && self.rows.iter().all(|row| row.depth < 2)
+    }
+
+    fn measure(&mut self, schema: &Schema) {
+        let width = |row: &Row| match &row.item {
+            Item::Group(_) => 0,
+            Item::Place(place) => {
+                2 * row.depth
+                    + place.fields.last().map_or(schema.root_name(place.root), |it| it).len()
+            }
+        };
+        self.widest_name = self.rows.iter().map(width).max().unwrap_or(0);
     }
 
     pub fn has_kinds(schema: &Schema) -> bool {
         schema.kinds().iter().any(is_listed)
     }
 
-    /// The view in which a root is best shown.
-    pub fn home(schema: &Schema, root: TypeId) -> View {
-        if schema.kind_of(root).is_some_and(is_listed) { View::Kinds } else { View::Types }
+    /// The view in which to show a root. Who has asked for all kinds keeps them.
+    pub fn home(&self, schema: &Schema, root: TypeId) -> View {
+        let Some(kind) = schema.kind_of(root).filter(|kind| is_listed(kind)) else {
+            return View::Types;
+        };
+        let is_it = |(_, it): (_, &Kind)| it.name == kind.name && it.group == kind.group;
+        match self.view != View::Kinds && (kind.custom || everyday::kinds(schema).any(is_it)) {
+            true => Self::first_view(schema),
+            false => View::Kinds,
+        }
     }
 
     pub fn switch(&mut self, schema: &Schema, view: View) {
@@ -113,6 +183,7 @@ impl Outline {
         };
         let rows = self.rows_of(schema, row.item.clone(), row.depth);
         self.rows.splice(index..=index + self.descendants(index), rows);
+        self.measure(schema);
     }
 
     pub fn opened(&self) -> impl Iterator<Item = &Item> {
@@ -127,7 +198,7 @@ impl Outline {
     /// Opens all that is above the item, and returns its row. A kind takes the item's version.
     pub fn reveal(&mut self, schema: &Schema, item: &Item) -> Option<usize> {
         if let Item::Place(place) = item {
-            let versions = schema.kind_of(place.root).filter(|_| self.view == View::Kinds);
+            let versions = schema.kind_of(place.root).filter(|_| self.view != View::Types);
             let versions = versions.map_or(&[][..], |kind| schema.versions(kind));
             for Group { name, roots } in &mut self.groups {
                 let is_place = |root: &&mut TypeId| {
@@ -159,6 +230,7 @@ impl Outline {
     fn list(&mut self, schema: &Schema) {
         let groups = self.groups.iter().map(|group| Item::Group(group.name.clone()));
         self.rows = groups.flat_map(|group| self.rows_of(schema, group, 0)).collect();
+        self.measure(schema);
     }
 
     /// The item's row, and those of all that is open in it.

@@ -18,9 +18,11 @@ impl Explore {
         let carry_bookmark = |(view, item): &Bookmark| {
             let item = carry(item)?;
             let view = match &item {
-                Item::Place(place) if *view == View::Kinds => Outline::home(&schema, place.root),
-                _ if Outline::has_kinds(&schema) => *view,
-                _ => View::Types,
+                Item::Place(place) if *view != View::Types => old.outline.home(&schema, place.root),
+                _ if *view == View::Everyday || !Outline::has_kinds(&schema) => {
+                    Outline::first_view(&schema)
+                }
+                _ => *view,
             };
             Some((view, item))
         };

@@ -1,5 +1,7 @@
 //! Draws the tree screen.
 
+use std::ops::RangeInclusive;
+
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use tui_tree_widget::{Tree, TreeItem, TreeState};
@@ -7,21 +9,32 @@ use tui_tree_widget::{Tree, TreeItem, TreeState};
 use super::Explore;
 use super::outline::{Group, Item, Row, View};
 use crate::query::describe::Facts;
+use crate::query::everyday;
 use crate::report::text::{self, Line, span};
 use crate::report::{field, theme};
 use crate::schema::{Place, Schema};
 use crate::tui::widgets;
 
-/// Where the columns start, in percent of the pane's width.
-const TYPE_COLUMN: usize = 44;
+/// Where the columns start, in percent of the pane's width. Long names move the types to the right.
+const TYPE_COLUMN: RangeInclusive<usize> = 40..=62;
+/// What a row has beside its name: the arrow, the star, the mark and a space.
+const BESIDE_NAME: usize = 6;
 const RELATIONSHIP_COLUMN: usize = 79;
+/// Where the line on what an everyday kind is for starts.
+const SUMMARY_COLUMN: usize = 29;
 const SHORTEST_ASIDE: usize = 11;
 /// How many of its members a group's overview names.
 const MAX_NAMED: usize = 300;
 
 pub fn draw(screen: &mut Explore, frame: &mut Frame, area: Rect) {
-    let [tree, detail] =
-        widgets::list_and_detail(area, if screen.detail_has_focus { 22 } else { 56 });
+    let [tree, detail] = widgets::list_and_detail(
+        area,
+        match () {
+            _ if screen.detail_has_focus => 22,
+            _ if screen.outline.is_overview() => 78,
+            _ => 50,
+        },
+    );
     // The snippet shares the details' column. In a narrow terminal it takes their place.
     let (detail, snippet) = match (screen.draft.is_empty(), area.width >= widgets::WIDE) {
         (false, true) => {
@@ -81,19 +94,38 @@ fn group<'s>(screen: &'s Explore, name: &str) -> Option<&'s Group> {
 }
 
 fn noun(view: View) -> &'static str {
-    if view == View::Kinds { "kind" } else { "type" }
+    if view == View::Types { "type" } else { "kind" }
 }
 
-/// The name, the type and the relationship, in columns. A long name pushes the type aside.
+/// The name, the type and the relationship, in columns.
 fn row(screen: &Explore, row: &Row, width: usize) -> Line {
     let schema = &screen.schema;
     let last_width = width - width * RELATIONSHIP_COLUMN / 100;
+    let [least, most] = [TYPE_COLUMN.start(), TYPE_COLUMN.end()].map(|share| width * share / 100);
+    let mut type_column = (screen.outline.widest_name() + BESIDE_NAME).clamp(least, most);
     let mut arrow = match row.is_open {
         Some(true) => "▾ ",
         Some(false) => "▸ ",
         None => "  ",
     };
     let (name, ty, last) = match &row.item {
+        Item::Group(name) if screen.outline.view == View::Everyday && row.is_open == Some(true) => {
+            (text::line(name, theme::HEADING), Line::default(), Line::default())
+        }
+        Item::Place(place)
+            if screen.outline.view == View::Everyday
+                && let Some(kind) =
+                    schema.kind_of(place.root).filter(|_| place.fields.is_empty()) =>
+        {
+            type_column = type_column.min(SUMMARY_COLUMN.max(kind.name.len() + BESIDE_NAME));
+            let summary = match field::standing(kind) {
+                Some(standing) => {
+                    text::line(format!("{}, {standing}", kind.version), theme::CHANGED)
+                }
+                None => text::line(everyday::summary(schema, kind), theme::FAINT),
+            };
+            (text::line(&kind.name, theme::STRONG), summary, Line::default())
+        }
         Item::Group(name) => {
             let count = group(screen, name).map_or(0, |group| group.roots.len());
             let count = text::count(count, noun(screen.outline.view));
@@ -107,7 +139,7 @@ fn row(screen: &Explore, row: &Row, width: usize) -> Line {
             }
             // Several keys may use what a short type leaves free.
             let ty = field::ty(&facts);
-            let free = (width - width * TYPE_COLUMN / 100).saturating_sub(ty.width() + 2);
+            let free = (width - type_column).saturating_sub(ty.width() + 2);
             (field::name(&facts), ty, field::relationship(&facts, free.max(last_width)))
         }
     };
@@ -118,14 +150,12 @@ fn row(screen: &Explore, row: &Row, width: usize) -> Line {
         matches!(&row.item, Item::Place(place) if screen.draft.has(place))
             .then(|| span(" ●", theme::GOOD)),
     );
-    let room = if last.width() == 0 {
-        width
-    } else {
-        width.saturating_sub(last.width().max(last_width) + 1)
+    let room = match last.width() {
+        0 => width,
+        last => width.saturating_sub(last.max(last_width.min((width - type_column) / 2)) + 1),
     };
-    // The type keeps a few columns, whatever the name takes.
-    let mut line = text::clip(line, room.saturating_sub(ty.width().min(10) + 1));
-    line.push_span(text::spaces((width * TYPE_COLUMN / 100).saturating_sub(line.width()).max(1)));
+    let mut line = Line::from(text::cell(line, type_column.saturating_sub(1)));
+    line.push_span(text::spaces(1));
     // A default or a `since` that would be cut to a stub is left out.
     for (index, part) in ty.spans.into_iter().enumerate() {
         if index == 0 || line.width() + part.width().min(SHORTEST_ASIDE) <= room {
