@@ -62,10 +62,6 @@ fn faults(cases: &[Case]) -> Vec<String> {
         answers.extend(cases.iter().zip(verdict::validations(&manifests, flags)));
     }
     let mut faults = Vec::new();
-    // A webhook's match conditions are not compiled.
-    answers.retain(|(case, _)| {
-        !case.edit.iter().any(|it| it.path().as_str().ends_with("/expression"))
-    });
     for (case, ours) in answers {
         let server = Verdict {
             refuses: case.outcome != "applied",

@@ -4,9 +4,11 @@ use serde_json::json;
 
 use super::describe::Facts;
 use super::{placeholder, snippet};
+use crate::fieldpath;
 use crate::preview::story::{Story, Turn};
 use crate::preview::{Mode, Subresource};
 use crate::schema::{Found, ListRule, Node, Place, Schema};
+use crate::server::Server;
 use crate::value::{self, Value};
 
 /// `None` if there is no list at the place.
@@ -91,9 +93,15 @@ pub fn worked_example(schema: &Schema, place: &Place) -> Option<Story> {
     })
 }
 
-/// No write can state managedFields, so a list in there is shown from the type that holds it.
+/// A list that no write can change, as one in managedFields, is shown from the type that holds it.
 fn writable(schema: &Schema, place: &Place) -> Option<Place> {
-    if !place.fields.starts_with(&["metadata".into(), "managedFields".into()]) {
+    let is_in_fixed_spec = place.fields.first().is_some_and(|it| it == "spec")
+        && Server::new(schema)
+            .endpoint(place.root)
+            .ignored()
+            .contains(&fieldpath::fields(&["spec"]));
+    if !is_in_fixed_spec && !place.fields.starts_with(&["metadata".into(), "managedFields".into()])
+    {
         return Some(place.clone());
     }
     let (owner, field) = schema.field_at(place)?;

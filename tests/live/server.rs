@@ -45,6 +45,11 @@ impl Server {
         support::finish(&mut self.script("stop"), "");
     }
 
+    /// As `--release` takes it.
+    pub fn release(&self) -> String {
+        format!("1.{}", self.kubectl("get --raw /version", "").json()["minor"].as_str().unwrap())
+    }
+
     pub fn kubeconfig(&self) -> PathBuf {
         self.folder.path().join("kubeconfig")
     }

@@ -12,6 +12,14 @@ pub const WEBHOOK_PATH: &Syntax =
         text.is_empty() || text == "/" || segments.is_some_and(|it| it.split('/').all(is_subdomain))
     });
 const EXPRESSION: &Syntax = &Syntax::new("valid CEL", |text| cel::syntax_error(text).is_none());
+const KNOWN_VARIABLES: &Syntax =
+    &Syntax::new("CEL with only the variables of admission, such as object and request", |text| {
+        cel::unknown_variables(text, &VARIABLES).is_empty()
+    });
+const KNOWN_REQUEST_FIELDS: &Syntax = &Syntax::new(
+    "CEL with only the fields that request has, such as operation and userInfo.groups",
+    |text| cel::mentioned_fields(text, "request").iter().all(is_in_request),
+);
 const CEL_NAME: &Syntax =
     &Syntax::new("a CEL identifier", |text| is_identifier(text) && !cel::is_reserved(text));
 const ONE_LINE: &Syntax = &Syntax::new("one line of text", |text| {
@@ -26,6 +34,25 @@ const PARAM_VERSION: &Syntax = &Syntax::new("a version, or group/version", |text
 });
 pub const KIND_NAME: &Syntax =
     &Syntax::new("the name of a kind", |text| LETTER_LABEL.holds(&text.to_lowercase()));
+
+const VARIABLES: [&str; 7] =
+    ["object", "oldObject", "request", "namespaceObject", "params", "authorizer", "variables"];
+
+fn is_in_request(path: &cel::FieldPath) -> bool {
+    let names: Vec<_> = path.iter().map_while(Option::as_deref).collect();
+    let (name, known) = match names[..] {
+        [name] => (
+            name,
+            "kind resource subResource requestKind requestResource requestSubResource name \
+             namespace operation userInfo dryRun options",
+        ),
+        ["kind" | "requestKind", name] => (name, "group version kind"),
+        ["resource" | "requestResource", name] => (name, "group version resource"),
+        ["userInfo", name] => (name, "username uid groups extra"),
+        _ => return true,
+    };
+    known.split(' ').any(|it| it == name)
+}
 
 pub const ALONE: &str = "may hold nothing beside *";
 
@@ -78,7 +105,13 @@ pub const TABLE: Table = &[
             "admissionregistration.v1.Validation",
             "admissionregistration.v1.Variable",
         ],
-        &[required("expression"), text("expression", EXPRESSION), needs_cluster("expression", CEL)],
+        &[
+            required("expression"),
+            text("expression", EXPRESSION),
+            text("expression", KNOWN_VARIABLES),
+            text("expression", KNOWN_REQUEST_FIELDS),
+            needs_cluster("expression", CEL),
+        ],
     ),
     (
         &["admissionregistration.v1.WebhookClientConfig"],

@@ -259,7 +259,7 @@ impl Editor {
     }
 
     /// A value that has a fair chance of being valid.
-    fn invent(
+    pub fn invent(
         &self,
         random: &mut SmallRng,
         field: &str,

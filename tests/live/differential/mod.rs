@@ -5,12 +5,14 @@
 //!
 //! Each round goes on from an edit that the server accepted, so more rounds reach deeper.
 
+mod built_in;
 mod client;
+mod custom;
 mod edit;
 mod tally;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rand::prelude::*;
 use serde::Deserialize;
@@ -20,7 +22,7 @@ use self::client::Client;
 use self::edit::{Edit, Editor};
 use self::tally::Tally;
 use crate::server::Server;
-use crate::support::{in_project, verdict};
+use crate::support::verdict;
 
 const EDITS_A_ROUND: usize = 10;
 
@@ -30,6 +32,8 @@ struct Base {
     schema: Value,
     plural: String,
     is_namespaced: bool,
+    /// It stays in the namespace that it names.
+    has_home: bool,
     /// What tells fieldguide of its kind.
     flags: String,
 }
@@ -54,6 +58,13 @@ fn setting(name: &str, usual: u64) -> u64 {
 fn documents(file: &Path) -> Vec<Value> {
     let text = fs::read_to_string(file).unwrap();
     serde_yaml::Deserializer::from_str(&text).map(|it| Value::deserialize(it).unwrap()).collect()
+}
+
+/// The documents of all files in the folder and below it, in a fixed order.
+fn documents_in(folder: &Path) -> Vec<(PathBuf, Value)> {
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
+    let files = entries.map(|it| it.unwrap().into_path()).filter(|it| it.is_file());
+    files.flat_map(|file| documents(&file).into_iter().map(move |it| (file.clone(), it))).collect()
 }
 
 struct Trial {
@@ -86,7 +97,7 @@ impl Trial {
     /// A namespace of its own keeps one base's quota or limits from the others.
     fn walk(&mut self, base: &Base, namespace: &str) {
         let mut manifest = base.manifest.clone();
-        if base.is_namespaced {
+        if base.is_namespaced && !base.has_home {
             let home =
                 json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}});
             self.client.apply(&format!("/api/v1/namespaces/{namespace}"), &home, false);
@@ -146,48 +157,4 @@ impl Trial {
         }
         accepted
     }
-}
-
-/// `FIELDGUIDE_MANIFESTS` names a folder of other manifests.
-fn built_in_bases(document: &Value) -> Vec<Base> {
-    let folders = match std::env::var_os("FIELDGUIDE_MANIFESTS") {
-        Some(folder) => vec![folder.into()],
-        None => ["tests/data/verdicts/builtin", "tests/data/differential"].map(in_project).to_vec(),
-    };
-    let entries = folders.iter().flat_map(|folder| fs::read_dir(folder).unwrap());
-    let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    files.sort();
-    let base = |manifest: Value| {
-        let is_its = |it: &&Value| {
-            it["apiVersion"] == manifest["apiVersion"] && it["kind"] == manifest["kind"]
-        };
-        let resource =
-            document["x-fieldguide-resources"].as_array().unwrap().iter().find(is_its).unwrap();
-        let api_version = manifest["apiVersion"].as_str().unwrap();
-        let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
-        let name = json!({"group": group, "kind": manifest["kind"], "version": version});
-        let mut schemas = document["components"]["schemas"].as_object().unwrap().values();
-        let schema = schemas.find(|it| it["x-kubernetes-group-version-kind"][0] == name).unwrap();
-        Base {
-            schema: schema.clone(),
-            plural: resource["plural"].as_str().unwrap().into(),
-            is_namespaced: resource["namespaced"] == true,
-            flags: format!("--release {}", document["info"]["version"].as_str().unwrap()),
-            manifest,
-        }
-    };
-    files.iter().flat_map(|file| documents(file)).map(base).collect()
-}
-
-#[test]
-#[ignore = "needs kube-apiserver"]
-fn edits_of_built_in_kinds_get_the_servers_verdict() {
-    let server = Server::start("");
-    let version = server.kubectl("get --raw /version", "").json();
-    let file =
-        in_project(&format!("assets/releases/1.{}.json", version["minor"].as_str().unwrap()));
-    let document: Value = fs::read_to_string(file).unwrap().parse().unwrap();
-    let tally =
-        Trial::run(&server, document["components"]["schemas"].clone(), &built_in_bases(&document));
-    assert!(tally.meets_targets(), "{tally}");
 }

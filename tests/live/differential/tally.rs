@@ -114,8 +114,8 @@ impl Tally {
     }
 
     /// The figures that the manual promises.
-    pub fn meets_targets(&self) -> bool {
-        self.caught * 100 >= self.refusals * 97
+    pub fn meets_targets(&self, percent_caught: usize) -> bool {
+        self.caught * 100 >= self.refusals * percent_caught
             && (self.false_alarms + self.misstored) * 1000 <= self.accepted * 2
             && self.warned * 100 >= self.warnings * 80
     }
