@@ -1,17 +1,12 @@
 # What `snippet --complete` adds beyond a schema's required fields, so that the server accepts the
-# result. Each entry is a type's short name and a small valid value of it. An entry is blended into
-# every value of its type, except for fields that would exclude what is already there.
+# result. Each entry is a type's short name and a part of a valid value of it. It is added to every
+# value of its type, apart from what is there already or would clash with that. A null stands for
+# the field's example, or else a placeholder.
 
 # Kinds
-ClusterRole: &role
-  rules: [{apiGroups: [""], resources: [configmaps], verbs: [get, list]}]
-ClusterRoleBinding:
-  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: example}
-  subjects: [&account {kind: ServiceAccount, name: example, namespace: default}]
-ConfigMap:
-  data: {key: example}
-CronJob:
-  spec: {schedule: "0 3 * * *", jobTemplate: {spec: {template: &once {spec: {restartPolicy: Never}}}}}
+ClusterRole: &role {rules: [{}]}
+ClusterRoleBinding: &binding {subjects: null}
+ConfigMap: {data: null}
 DaemonSet: &workload
   spec:
     selector: &selector {matchLabels: &labels {app: example}}
@@ -21,20 +16,15 @@ EndpointSlice:
   addressType: IPv4
   endpoints: [{addresses: [192.0.2.1]}]
 HorizontalPodAutoscaler:
-  spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: example}, maxReplicas: 5}
+  spec: {scaleTargetRef: null}
 Ingress:
-  spec:
-    rules: [{host: example.com, http: {paths: [{path: /, pathType: Prefix}]}}]
+  spec: {rules: null}
 IngressClass:
   spec: {controller: example.com/ingress}
-Job:
-  spec: {template: *once}
-LimitRange:
-  spec: {limits: [{type: Container, default: {memory: 256Mi}}]}
 NetworkPolicy:
   spec: {podSelector: *selector}
 PersistentVolume:
-  spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, hostPath: {path: /srv/example}}
+  spec: {accessModes: null, capacity: null, hostPath: {path: /srv/example}}
 PodDisruptionBudget:
   spec: {selector: *selector, maxUnavailable: 1}
 PodTemplate:
@@ -45,54 +35,57 @@ ReplicaSet: *workload
 ReplicationController:
   spec: {selector: *labels, template: *template}
 ResourceQuota:
-  spec: {hard: {pods: "10"}}
+  spec: {hard: null}
 Role: *role
-RoleBinding:
-  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: example}
-  subjects: [*account]
-Secret:
-  stringData: {key: example}
+RoleBinding: *binding
+Secret: {stringData: null}
 Service:
-  spec: {selector: *labels, ports: [{port: 8080, protocol: TCP}]}
+  spec: {selector: *labels, ports: null}
 StatefulSet: *workload
-StorageClass:
-  provisioner: example.com/disks
 
 # Their parts
 ConfigMapEnvSource: &named {name: example}
 ConfigMapKeySelector: *named
+ConfigMapProjection: *named
 ConfigMapVolumeSource: *named
-Container: {image: "example:1"}
+Container: {image: null}
+CrossVersionObjectReference: {apiVersion: null}
+DownwardAPIVolumeFile: {fieldRef: null}
 EnvFromSource: {configMapRef: *named}
-EnvVarSource: {fieldRef: {fieldPath: metadata.name}}
-ExecAction: {command: ["true"]}
-HostAlias: {ip: 192.0.2.1, hostnames: [example.internal]}
-HostPathVolumeSource: {path: /srv/example}
-HTTPGetAction: {path: /healthz}
-IngressBackend: {service: {name: example, port: {number: 8080}}}
-IPBlock: {cidr: 10.0.0.0/16}
-LabelSelectorRequirement: {key: app, operator: In, values: [example]}
+EnvVarSource: {fieldRef: null}
+EphemeralVolumeSource: {volumeClaimTemplate: {}}
+ExecAction: {command: null}
+FCVolumeSource: {wwids: [example]}
+FlockerVolumeSource: {datasetName: example}
+HostAlias: {hostnames: null}
+HTTPGetAction: {path: null}
+HTTPIngressPath: {path: /}
+IngressBackend: {service: null}
+IngressServiceBackend: {port: {number: 80}}
+JobSpec: {template: {spec: {restartPolicy: Never}}}
+JobTemplateSpec: {spec: {}}
+LabelSelectorRequirement: {values: null}
 LifecycleHandler: {exec: {}}
 LocalObjectReference: *named
-MetricSpec: {type: Resource, resource: {name: cpu, target: {type: Utilization, averageUtilization: 70}}}
 NetworkPolicyPeer: {podSelector: *selector}
-NodeSelectorRequirement: {key: kubernetes.io/os, operator: In, values: [linux]}
+NodeSelectorRequirement: {values: null}
 NodeSelectorTerm: {matchExpressions: [{}]}
-ObjectFieldSelector: {fieldPath: metadata.name}
-PersistentVolumeClaimSpec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
-PodAffinity: &affinity {requiredDuringSchedulingIgnoredDuringExecution: [{}]}
-PodAffinityTerm: {labelSelector: *selector, topologyKey: kubernetes.io/hostname}
-PodAntiAffinity: *affinity
-PodSecurityContext: {runAsNonRoot: true}
+PersistentVolumeClaim: {metadata: {name: data}, spec: {}}
+PersistentVolumeClaimSpec: {accessModes: null, resources: {requests: null}}
+PodAffinityTerm: {labelSelector: *selector}
+PolicyRule: {apiGroups: null, resources: null}
 Probe: {httpGet: {}}
-ResourceFieldSelector: {resource: limits.memory}
-ResourceRequirements: {requests: {cpu: 100m, memory: 128Mi}, limits: {memory: 128Mi}}
-SeccompProfile: {type: RuntimeDefault}
 SecretEnvSource: *named
 SecretKeySelector: *named
+SecretProjection: *named
+SecretReference: {name: example, namespace: default}
 SecretVolumeSource: {secretName: example}
-SecurityContext: {runAsNonRoot: true}
-Toleration: {key: example, operator: Equal}
-TopologySpreadConstraint: {topologyKey: topology.kubernetes.io/zone, labelSelector: *selector}
+StorageOSPersistentVolumeSource: &volume {volumeName: example}
+StorageOSVolumeSource: *volume
+ScaleIOPersistentVolumeSource: *volume
+ScaleIOVolumeSource: *volume
+Toleration: {key: null}
+TopologySpreadConstraint: {labelSelector: *selector}
+TypedLocalObjectReference: {apiGroup: null}
+TypedObjectReference: {apiGroup: null}
 Volume: {emptyDir: {}}
-VolumeMount: {mountPath: /data}

@@ -24,7 +24,7 @@ use convert::{Builder, openapi, smd};
 use schema::model::Graph;
 
 const RELEASES: &str = "assets/releases";
-const MEASURED: &str = "assets/server/fields.tsv";
+const MEASURED: &str = "assets/server";
 const GLOSSARY: &str = "assets/glossary.tsv";
 const SYNONYMS: &str = "assets/synonyms.txt";
 
@@ -37,6 +37,7 @@ fn main() -> Result<()> {
     link_for(&env::var("TARGET")?);
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let (index, text) = descriptions::pack();
+    println!("cargo::rustc-env=DESCRIBED_RELEASE={}", descriptions::RELEASE);
     fs::write(out.join("descriptions.index"), index)?;
     fs::write(out.join("descriptions.text"), text)?;
     let tables = glossary::tables(&fs::read_to_string(GLOSSARY)?, &fs::read_to_string(SYNONYMS)?);
@@ -58,7 +59,7 @@ fn main() -> Result<()> {
     fs::write(out.join("history.rs"), history::tables(&releases))?;
     let names: Vec<_> = releases.iter().map(|(minor, _)| format!("1.{minor}")).collect();
     println!("cargo::rustc-env=BUNDLED_RELEASES={}", names.join(", "));
-    fs::write(out.join("measured.rs"), measured(&fs::read_to_string(MEASURED)?))?;
+    fs::write(out.join("measured.rs"), measured(releases.iter().map(|it| it.0)))?;
     let mut table = String::new();
     for (minor, _) in releases {
         let file = format!(r#"concat!(env!("OUT_DIR"), "/1.{minor}.graph")"#);
@@ -78,15 +79,21 @@ fn link_for(target: &str) {
     }
 }
 
-/// The static of `src/schema/measured.rs`, as Rust.
-fn measured(table: &str) -> String {
-    let cells = table.lines().map(|line| line.splitn(3, '\t').collect::<Vec<_>>());
-    let rows = cells.filter_map(|cells| match cells[..] {
-        [ty, field, json] => Some(format!("row({ty:?}, {field:?}, {json:?})")),
-        _ => None,
-    });
-    let rows: Vec<_> = rows.collect();
-    format!("static ROWS: [Row; {}] = [{}];", rows.len(), rows.join(",\n"))
+/// The statics of `src/schema/measured.rs`, as Rust.
+fn measured(minors: impl Iterator<Item = u32>) -> String {
+    let (mut rust, mut tables) = (String::new(), String::new());
+    for minor in minors {
+        let Ok(table) = fs::read_to_string(format!("{MEASURED}/1.{minor}.tsv")) else { continue };
+        let cells = table.lines().map(|line| line.splitn(3, '\t').collect::<Vec<_>>());
+        let rows = cells.filter_map(|cells| match cells[..] {
+            [ty, field, json] => Some(format!("row({ty:?}, {field:?}, {json:?})")),
+            _ => None,
+        });
+        let rows: Vec<_> = rows.collect();
+        rust += &format!("static ROWS_{minor}: [Row; {}] = [{}];\n", rows.len(), rows.join(",\n"));
+        tables += &format!("({minor}, &ROWS_{minor}),");
+    }
+    rust + &format!("static TABLES: &[(u32, &[Row])] = &[{tables}];")
 }
 
 fn graph(file: &Path) -> Result<Graph> {

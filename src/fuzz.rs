@@ -9,10 +9,10 @@ use crate::preview::session::{Session, Sheet};
 use crate::preview::{Mode, Options, Outcome, story};
 use crate::query::describe::Facts;
 use crate::query::draft::Draft;
-use crate::query::example::worked_example;
-use crate::query::manifest::Manifest;
+use crate::query::manifest::{Manifest, Part};
 use crate::query::search::{Index, Within};
 use crate::query::snippet::{Format, snippet};
+use crate::query::worked_example::worked_example;
 use crate::report::preview::{self, Secrets};
 use crate::report::text::Line;
 use crate::report::{detail, field};
@@ -48,12 +48,30 @@ fn assert_reads_back(value: &Value) {
 /// What is read can be written and read again, and each of its problems has a line.
 pub fn yaml(text: &str) {
     let input = Input::new("", text);
-    let Ok(documents) = input.documents() else { return };
-    documents.iter().for_each(|document| assert_reads_back(&document.value));
-    let manifest = Manifest::new(&SCHEMA, &input).expect("it was read before");
-    for index in 0..manifest.lines.len() {
+    input.documents().iter().flatten().for_each(|document| assert_reads_back(&document.value));
+    let Ok(manifest) = Manifest::new(&SCHEMA, Sheet::new(input, None), Default::default()) else {
+        return;
+    };
+    let mut part = Part::default();
+    for index in 0..manifest.len() {
         assert_harmless(&[crate::report::manifest::line(&manifest, index, Secrets::Masked)]);
+        manifest.turn_to(&SCHEMA, index, &mut part);
+        manifest.locate(&SCHEMA, &part, index).map(|it| (it.mark(), part.owners(&it)));
     }
+}
+
+/// Whatever the text, the lenient reader gives one that can be read, with each line in its place.
+/// The language server answers at every place in it.
+pub fn lenient(text: &str) {
+    let input = Input::new("", text);
+    let readable = input.readable();
+    assert_eq!(readable.mended.is_some(), input.documents().is_err());
+    let mended = readable.mended.unwrap_or(input.clone());
+    let line_breaks =
+        |input: &Input| input.text.match_indices('\n').map(|(at, _)| at).collect::<Vec<_>>();
+    assert_eq!(line_breaks(&mended), line_breaks(&input));
+    assert!(mended.documents().is_ok() || mended.documents().is_err_and(|it| it.is_past_limit()));
+    crate::lsp::try_everywhere(&SCHEMA, text);
 }
 
 /// Any text is taken for Go.
@@ -118,7 +136,7 @@ pub fn fields_v1(text: &str) {
 /// whatever else it can be sent as.
 pub fn patch(text: &str) {
     let Some((live, change)) = text.split_once("\n---\n") else { return };
-    let [live, change] = [live, change].map(|it| Sheet { input: Input::new("", it), file: None });
+    let [live, change] = [live, change].map(|it| Sheet::new(Input::new("", it), None));
     let (options, assumptions) =
         (Options { mode: Mode::Strategic, ..Options::default() }, Assumptions::default());
     let session = Session::new(Arc::clone(&SCHEMA), Some(live), change, options, assumptions);
@@ -135,8 +153,9 @@ pub fn patch(text: &str) {
 
 #[test]
 fn the_seeds_and_all_that_the_fuzzer_has_found_pass() {
-    let targets: [(_, fn(&str)); 7] = [
+    let targets: [(_, fn(&str)); 8] = [
         ("yaml", yaml),
+        ("lenient", lenient),
         ("go", go),
         ("schema", schema),
         ("path", path),

@@ -9,6 +9,7 @@ mod explain;
 mod fieldpath;
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;
+mod lsp;
 mod merge;
 mod preview;
 mod query;
@@ -49,10 +50,15 @@ pub fn run() -> ExitCode {
         IS_INTERACTIVE.store(true, Ordering::SeqCst);
         let ended = match request {
             cli::Interactive::Explore { source, goal, destination } => {
-                tui::explore(source, destination, |schema| goal.locate(schema))
+                tui::explore(*source, destination, |schema| goal.locate(schema))
             }
             cli::Interactive::Merge { session, loaded, destination, secrets, all_modes } => {
-                Ok(tui::merge(*session, loaded, destination, secrets, all_modes)?)
+                Ok(tui::merge(*session, *loaded, destination, secrets, all_modes)?)
+            }
+            cli::Interactive::Editor(source) => {
+                // It answers on, whatever one request did.
+                IS_INTERACTIVE.store(false, Ordering::SeqCst);
+                Ok(lsp::serve(*source)?)
             }
         };
         IS_INTERACTIVE.store(false, Ordering::SeqCst);

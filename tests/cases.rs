@@ -26,7 +26,8 @@ fn faults(case: &Value) -> Vec<String> {
     // Updates were recorded with the server's default field validation, not kubectl's.
     flags.extend((case["as"] == "update").then_some(" --validate warn"));
     let live = Some(&case["live"]).filter(|live| !live.is_null());
-    let ran = support::preview(live, &as_recorded(&case["change"]), &flags);
+    let ran =
+        support::preview(live, &as_recorded(&case["change"]), &format!("--release 1.34 {flags}"));
     let answer = ran.json();
     let verdict = |answer: &Value| {
         let mut conflicts = answer["conflicts"].as_array().unwrap().clone();
@@ -44,8 +45,11 @@ fn faults(case: &Value) -> Vec<String> {
             .as_str()
             .map(|crd| format!("--schema tests/data/cases/{crd}"))
             .unwrap_or_default();
-        let found =
-            support::run_with(&format!("validate - {crd}"), &case["object"].to_string()).out;
+        let found = support::run_with(
+            &format!("validate - --release 1.34 {crd}"),
+            &case["object"].to_string(),
+        )
+        .out;
         faults.extend(
             found.lines().filter(|line| !line.contains("duplicate entries")).map(Into::into),
         );

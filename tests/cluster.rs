@@ -367,7 +367,10 @@ fn the_merge_screen_picks_a_live_object_and_asks_the_server() {
         .wait_for("blue")
         .press("\r")
         .wait_for("no Kettle blue");
-    pty.press("re\r").wait_for("Kettle kitchen/red, server-side apply");
+    pty.press("re\r")
+        .wait_for("Live, with owners")
+        .press("m")
+        .wait_for("Kettle kitchen/red, server-side apply");
     pty.press("S").wait_for("Send a dry run?").press("j\r").wait_for("≠ .spec.litres");
 
     let mut offline = user.explore("pod");

@@ -110,12 +110,12 @@ fn bad_input_is_named_with_its_cause() {
         ("types --schema -", "", 2, "stdin: the file is empty"),
         ("types --schema -", "a: 1\nb: [\n", 2, "stdin:3:1: "),
         ("types --schema -", "kind: Pod", 2, "stdin:1:1: a Pod is not a schema"),
-        ("types --schema -", &broken_crd, 2, "stdin:65:17: x-kubernetes-list-type \"bag\""),
+        ("types --schema -", &broken_crd, 2, "stdin:66:17: x-kubernetes-list-type \"bag\""),
         (
             "preview -",
             "# none\napiVersion: v1\nkind: Pot",
             2,
-            "stdin:3:1: Kubernetes 1.34 (bundled) has no kind Pot",
+            "stdin:3:1: Kubernetes 1.37 (bundled) has no kind Pot",
         ),
         ("preview - --live -", "", 2, "only one"),
         ("types -o yaml", "", 2, "only `preview`"),
@@ -150,7 +150,7 @@ fn snippets_come_in_every_format() {
     let path = r#"'deploy.spec.template.spec.containers[name="app"].ports'"#;
     let snippet = |format: &str| run(&format!("snippet {path} --format {format}")).out;
     let yaml = "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: example\nspec:\n  template:\n    spec:\n      \
-                containers:\n      - name: app\n        ports:\n        - containerPort: 8080\n          protocol: TCP\n";
+                containers:\n      - name: app\n        ports:\n        - name: http\n          containerPort: 8080\n          protocol: TCP\n";
     assert_eq!(snippet("yaml"), yaml);
     assert_eq!(snippet("path"), "Deployment.spec.template.spec.containers.ports\n");
     assert_eq!(snippet("jsonpath"), "{.spec.template.spec.containers[?(@.name==\"app\")].ports}\n");
@@ -164,7 +164,7 @@ fn snippets_come_in_every_format() {
     assert!(words.len() == 8 && words[7].contains("s $(x)"), "{words:?}");
     let two = run("snippet pod.spec.containers.image pod.spec.containers.args").out;
     assert!(
-        two.ends_with("  - name: example\n    image: example\n    args:\n    - example\n"),
+        two.ends_with("  - name: example\n    image: example:1\n    args:\n    - --port=8080\n    - --verbose\n"),
         "{two}"
     );
 }

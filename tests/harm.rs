@@ -122,7 +122,7 @@ fn a_snippet_is_not_lost_by_quitting_and_its_file_is_remembered() {
     pty.press(" q").wait_for("The snippet is not saved").press("\r").wait_for("deployment.yaml");
     pty.press("\u{15}~/no/t.yaml\r").wait_for("Not saved: ");
     pty.press("\u{15}~/t.yaml\r").wait_for("Saved as ~/t.yaml");
-    assert!(holds("replicas: 1"));
+    assert!(holds("replicas: 3"));
     pty.press("Cw\r").wait_until("the second text", |_| holds("selector"));
 
     fs::write(&file, "edited elsewhere").unwrap();

@@ -19,19 +19,19 @@ jobs:
       matrix:
         include:
           # The oldest Ubuntu that there is a runner for, so that the binary asks for an old glibc.
-          - {platform: linux-amd64, runner: ubuntu-22.04}
-          - {platform: linux-arm64, runner: ubuntu-22.04-arm}
+          - {platform: linux-amd64, runner: ubuntu-24.04}
+          - {platform: linux-arm64, runner: ubuntu-24.04-arm}
           - {platform: darwin-amd64, runner: macos-15-intel}
           - {platform: darwin-arm64, runner: macos-15}
           - {platform: windows-amd64, runner: windows-2022}
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup toolchain install 1.95 --profile minimal
       - run: cargo +1.95 build --release --locked
       - run: packaging/try-binary target/release/fieldguide
       - run: packaging/archive target/release ${{ matrix.platform }} dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.platform }}
           path: dist/*
@@ -42,8 +42,8 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v7
         with:
           path: dist
           merge-multiple: true

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Captures a Kubernetes release's type graph from a running kube-apiserver.
 
-    APISERVER_FLAGS=--runtime-config=api/all=true .ci/apiserver start /tmp/server
-    assets/releases/capture.py /tmp/server/kubeconfig
+    assets/releases/capture.py KUBECONFIG
+
+`add`, beside this script, runs it against a server with every API and feature gate switched on.
 
 Writes 1.N.json beside this script: one OpenAPI v3 document, a field a line, plus the resources
 that discovery lists. Only facts are kept. Descriptions are the Kubernetes authors' text, and

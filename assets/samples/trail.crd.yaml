@@ -21,7 +21,7 @@ spec:
             description: The route as its wardens want it.
             type: object
             x-kubernetes-validations:
-            - rule: self.grade != 'steep' || !('winter' in self.?seasons.orValue([]))
+            - rule: self.grade != 'steep' || !has(self.seasons) || !('winter' in self.seasons)
               message: a steep trail is closed in winter
               fieldPath: .grade
             properties:
@@ -62,6 +62,7 @@ spec:
               seasons:
                 description: When the trail is open.
                 type: array
+                maxItems: 4
                 x-kubernetes-list-type: set
                 items: {type: string, enum: [spring, summer, autumn, winter]}
               notices:

@@ -3,7 +3,7 @@
 
     K8S_BIN=PREFIX/bin assets/server/measure.py [PORT]
 
-Starts a server of its own on PORT (17443) and writes fields.tsv beside this script. The probes are
+Starts a server of its own on PORT (17443) and writes 1.N.tsv beside this script. The probes are
 dry-run creates, read by a mutating webhook: that is after defaulting and before validation, so a
 probe need not be a valid object.
 
@@ -44,7 +44,10 @@ from typing import Any
 Json = dict[str, Any]
 Table = dict[tuple[str, str], Json]
 
-RELEASE = "1.34"
+SERVER = Path(os.environ.get("K8S_BIN", "")) / "kube-apiserver"
+VERSION = subprocess.run([SERVER, "--version"], check=True, capture_output=True, text=True).stdout
+MINOR = int(VERSION.split(".")[1])
+RELEASE = f"1.{MINOR}"
 ROOT = Path(__file__).resolve().parents[2]
 DOCUMENT: Json = json.loads((ROOT / f"assets/releases/{RELEASE}.json").read_text())
 SCHEMAS: Json = DOCUMENT["components"]["schemas"]
@@ -96,7 +99,7 @@ WEBHOOK: Json = MATCHING | {
 # The probes do not go into the values of maps.
 MAP_VALUES: dict[str, Json] = {
     "DeviceAttribute": dict.fromkeys(["bool", "int", "string", "version"], POINTER),
-    "DeviceCapacity": {"requestPolicy": {"dropped": True}, "value": {"written": "0"}},
+    "DeviceCapacity": {"requestPolicy": {"dropped": MINOR < 36}, "value": {"written": "0"}},
 }
 ADMISSION: dict[str, Json] = {
     "AuditAnnotation": {"key": TEXT, "valueExpression": TEXT},
@@ -156,6 +159,8 @@ DISABLED_PLUGINS = (
 )
 
 # Gated fields are dropped after the webhook has run, so each candidate is tried in a valid object.
+# A field that came after this release is one by itself, and needs a line only for a better value.
+GATES_LISTED_UNTIL = "1.34"
 GATED: dict[str, Any] = {
     "Deployment.status.terminatingReplicas": 1,
     "HorizontalPodAutoscaler.spec.behavior.scaleUp.tolerance": "1",
@@ -216,6 +221,7 @@ VALID_SPECS: dict[str, Json] = {
         "maxReplicas": 1,
         "scaleTargetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "a"},
     },
+    "Job": {"template": {"spec": {**VALID_POD, "restartPolicy": "Never"}}},
     "Lease": {},
     "Pod": VALID_POD,
     "ReplicaSet": VALID_WORKLOAD,
@@ -243,6 +249,25 @@ VALID_SPECS: dict[str, Json] = {
 # A create cannot set these fields. The values are what makes a struct under them valid.
 SUBRESOURCES: dict[str, Json] = {"ephemeralContainers": {"name": "b", "image": "a"}, "status": {}}
 
+# What a struct needs beside a candidate, to be valid.
+FILE: Json = {"key": "a", "path": "a"}
+PORT: Json = {"port": 1}
+VALID_PARTS: dict[str, Json] = {
+    "ClusterTrustBundleProjection": {"name": "a", "path": "a"},
+    "ConfigMapVolumeSource": {"name": "a"},
+    "DeviceCounterConsumption": {"counterSet": "a", "counters": {"a": {"value": "1"}}},
+    "DownwardAPIVolumeFile": {"path": "a", "fieldRef": {"fieldPath": "metadata.name"}},
+    "GRPCAction": PORT,
+    "HTTPGetAction": PORT,
+    "KeyToPath": FILE,
+    "PodCertificateProjection": {"signerName": "example.com/a", "keyType": "ED25519", "keyPath": "a"},
+    "ServiceAccountTokenProjection": {"path": "a"},
+    "SecretVolumeSource": {"secretName": "a"},
+    "VolumeMount": {"name": "a", "mountPath": "/a"},
+}
+
+SAMPLES: Json = {"string": "a", "integer": 1, "number": 1, "boolean": True}
+WRAPPER_SAMPLES: Json = {"IntOrString": 1, "Quantity": "1"}
 ZEROS: Json = {"string": "", "integer": 0, "number": 0, "boolean": False}
 WRAPPER_ZEROS: Json = {"IntOrString": 0, "Quantity": "0"}
 
@@ -394,11 +419,7 @@ def running_server(folder: Path, port: int) -> Iterator[Server]:
     try:
         command = [str(script), "start", str(folder), str(port)]
         subprocess.run(command, check=True, env=env, stdout=subprocess.DEVNULL)
-        server = Server(folder, port)
-        version = server.demand("GET", "/version")
-        if f"{version['major']}.{version['minor']}" != RELEASE:
-            sys.exit(f"the server is {version['gitVersion']}, not {RELEASE}")
-        yield server
+        yield Server(folder, port)
     finally:
         subprocess.run([script, "stop", folder], check=True)
 
@@ -440,21 +461,68 @@ def install_webhook(server: Server, folder: Path) -> None:
 
 
 def is_dropped(server: Server, place: Place, field: str, value: Any, name: str) -> bool:
-    valid = {"metadata": {"name": name}, "spec": VALID_SPECS[place.kind]}
+    valid = {"metadata": {"name": name}, "spec": VALID_SPECS.get(place.kind, {})}
     body = json.loads(compact({**valid, "apiVersion": place.api_version, "kind": place.kind}))
     method, url = "POST", place.url
     subresource = next((step for step, _ in place.steps if step in SUBRESOURCES), None)
     if subresource:
-        body = server.demand(method, url, body)
+        body = server.send(method, url, body)
+        if body.get("status") == "Failure":
+            print(f"not tried: {place}.{field}", file=sys.stderr)
+            return False
         place.reach(body).update(SUBRESOURCES[subresource])
         method, url = "PUT", f"{url}/{name}/{subresource.lower()}"
-    place.reach(body)[field] = value
-    return field not in place.reach(server.demand(method, f"{url}?dryRun=All", body))
+    names = [step for step, _ in place.steps]
+    if "volumes" in names[:-1]:
+        # A volume has one source.
+        del body["spec"]["volumes"][0]["projected"]
+    if "volumes" in names[:-2] and "projected" not in names:
+        source = names[names.index("volumes") + 1]
+        body["spec"]["volumes"][0][source] = {"name": "a"}
+    if "serviceAccountToken" in names:
+        body["spec"]["serviceAccountName"] = "a"
+    place.reach(body).update({**VALID_PARTS.get(short(place.type), {}), field: value})
+    answer = server.send(method, f"{url}?dryRun=All", body)
+    if answer.get("status") != "Failure":
+        return field not in place.reach(answer)
+    # Gated fields go before validation.
+    if field not in answer["message"]:
+        print(f"taken to be kept: {place}.{field}: {answer['message']}", file=sys.stderr)
+    return False
+
+
+def sample(schema: Json) -> Any:
+    """A value of the right type that is not zero."""
+    if "items" in schema:
+        return [sample(schema["items"])]
+    if "additionalProperties" in schema:
+        return {"a": sample(schema["additionalProperties"])}
+    plain = WRAPPER_SAMPLES.get(short(target(schema)), SAMPLES.get(schema.get("type", ""), {}))
+    return schema.get("enum", [plain])[-1]
+
+
+def is_in_valid_spec(place: Place) -> bool:
+    """Whether the kind's valid object has a struct of this name, so that it clashes with nothing."""
+    names = [f'"{step}"' for step, _ in place.steps[1:]]
+    return place.kind in VALID_SPECS and all(it in compact(VALID_SPECS[place.kind]) for it in names)
+
+
+def candidates(places: list[Place]) -> Json:
+    listed = json.loads((ROOT / f"assets/releases/{GATES_LISTED_UNTIL}.json").read_text())
+    old: Json = listed["components"]["schemas"]
+    found: Json = {}
+    seen: set[str] = set()
+    for place in sorted(places, key=lambda it: (it.kind != "Pod", not is_in_valid_spec(it))):
+        if place.type in old and place.type not in seen:
+            seen.add(place.type)
+            new = place.fields.keys() - old[place.type]["properties"].keys()
+            found |= {f"{place}.{field}": sample(place.fields[field]) for field in sorted(new)}
+    return found | GATED
 
 
 def dropped_fields(server: Server, places: list[Place]) -> Iterator[tuple[str, str]]:
     named = {str(place): place for place in places}
-    for index, (path, value) in enumerate(GATED.items()):
+    for index, (path, value) in enumerate(candidates(places).items()):
         parent, _, field = path.rpartition(".")
         if is_dropped(server, named[parent], field, value, f"gated-{index}"):
             yield named[parent].type, field
@@ -598,7 +666,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         with running_server(Path(folder), int(arguments[0])) as server:
             table = measure(server, Path(folder))
-    file = Path(__file__).with_name("fields.tsv")
+    file = Path(__file__).with_name(f"{RELEASE}.tsv")
     file.write_text("".join("\t".join((*key, compact(table[key]))) + "\n" for key in sorted(table)))
     print(file)
 

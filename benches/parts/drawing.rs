@@ -10,10 +10,12 @@ use serde_json::json;
 
 use crate::engines::{account, newest, session};
 use crate::preview::Mode;
-use crate::query::manifest::Manifest;
+use crate::preview::session::Sheet;
+use crate::query::manifest::{Manifest, Subject};
 use crate::report::preview::Secrets;
 use crate::schema::Schema;
 use crate::source::{self, Base, Loaded, Source};
+use crate::tui::action::{Effect, Merge};
 use crate::tui::app::App;
 use crate::value::{Input, Value, write};
 
@@ -34,14 +36,16 @@ fn tree(rows: usize) -> App {
 fn manifest(rows: usize) -> App {
     let (schema, input) = (newest(), Input::new("", write::yaml(&account(0..rows))));
     let mut app = app(Arc::clone(&schema), "pod");
-    app.open_manifest(Manifest::new(&schema, &input).unwrap());
+    let manifest = Manifest::new(&schema, Sheet::new(input, None), Default::default());
+    app.open_subject(Subject::Manifest(manifest.unwrap().into()));
     app
 }
 
 fn merge(rows: usize) -> App {
     let (schema, objects) = (newest(), [account(0..rows / 2), account(rows / 2..rows)]);
     let mut app = app(Arc::clone(&schema), "pod");
-    app.open_workbench(session(&schema, &objects, Mode::ServerSide), Secrets::Masked, false);
+    let session = session(&schema, &objects, Mode::ServerSide);
+    app.carry_out(Effect::Preview(Merge::new(session, Secrets::Masked)));
     app
 }
 

@@ -25,7 +25,7 @@ pub fn account(items: std::ops::Range<usize>) -> Value {
 
 /// `first` is applied, and `second` is the change to its result.
 pub fn session(schema: &Arc<Schema>, [first, second]: &[Value; 2], mode: Mode) -> Session {
-    let sheet = |value| Sheet { input: Input::new("", write::json(value)), file: None };
+    let sheet = |value| Sheet::new(Input::new("", write::json(value)), None);
     let start = |live, change, mode| {
         let options = Options { mode, ..Options::default() };
         Session::new(Arc::clone(schema), live, sheet(change), options, Assumptions::default())
@@ -53,7 +53,7 @@ pub fn previews(criterion: &mut Criterion) {
     let mut draft =
         Draft::of(&[schema.find("deploy.spec.template.spec.containers.ports", None).unwrap()]);
     draft.is_complete = true;
-    let (_, first) = draft.manifests(&schema).remove(0);
+    let first = Input::new("", draft.yaml(&schema)).documents().unwrap().remove(0).value;
     let mut second = first.clone();
     second["spec"]["template"]["spec"]["containers"][0]["image"] = "example:2".into();
     let operations = json!([{"op": "add", "path": "/spec/replicas", "value": 3}]);

@@ -6,7 +6,7 @@ use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
 use clap_complete::ArgValueCompleter;
 
 use super::{
-    cluster, compare, explain, owners, preview, search, shell_files, snippet, types, validate,
+    cluster, compare, explain, lsp, owners, preview, search, shell_files, snippet, types, validate,
 };
 use crate::schema::nearest;
 use crate::value::write::is_unprintable;
@@ -32,8 +32,9 @@ fn examples(commands: &[&str]) -> String {
 #[derive(Parser)]
 #[command(name = "fieldguide", version = VERSION, after_help = EXAMPLES, max_term_width = 100)]
 pub struct Arguments {
-    /// A field to open the explorer on, such as deploy.spec.strategy, or a manifest; - is stdin
-    #[arg(value_name = "PATH|FILE", add = ArgValueCompleter::new(shell_files::paths_or_files))]
+    /// A field to open the explorer on, such as deploy.spec.strategy, a manifest, a folder,
+    /// or with --cluster KIND/NAME; - is stdin
+    #[arg(value_name = "PATH|FILE|DIR", add = ArgValueCompleter::new(shell_files::paths_or_files))]
     pub path: Option<String>,
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -81,17 +82,19 @@ pub enum Command {
     #[command(after_help = examples(&["snippet cronjob --complete", "snippet deploy.spec.replicas --format patch"]))]
     Snippet(snippet::Arguments),
     /// Show what the API server would make of a change, and why
-    #[command(after_help = examples(&["preview web.yaml --live live.yaml --field-manager ci", "preview web.yaml --live live.yaml --as all", "preview web.yaml --cluster --ask-server"]))]
+    #[command(after_help = examples(&["preview web.yaml --live live.yaml --field-manager ci", "preview web.yaml --live live.yaml --as all", "preview -k overlays/prod --cluster --summary"]))]
     Preview(preview::Arguments),
     /// Print an object with each field's managers beside it
     #[command(after_help = examples(&["owners live.yaml", "owners deploy/web --cluster"]))]
     Owners(owners::Arguments),
-    /// Find every problem that the schema can see in manifests
-    #[command(after_help = examples(&["validate web.yaml", "validate manifests/ --schema crds/"]))]
+    /// Find every problem that the API server would have with manifests
+    #[command(after_help = examples(&["validate web.yaml", "validate . --exclude vendor/ -o github"]))]
     Validate(validate::Arguments),
     /// Show what changed between two sources, or two versions of a kind
-    #[command(after_help = examples(&["compare 1.33 1.34", "compare autoscaling/v1 autoscaling/v2 hpa"]))]
+    #[command(after_help = examples(&["compare 1.36 1.37", "compare 1.30 1.37 --for manifests/", "compare autoscaling/v1 autoscaling/v2 hpa"]))]
     Compare(compare::Arguments),
+    /// Serve an editor: diagnostics, fixes, completion and hover, over stdin and stdout
+    Lsp(lsp::Arguments),
     /// Print a script that completes commands and field paths: source <(fieldguide completions bash)
     Completions(shell_files::Completions),
     /// Print the man page
@@ -103,9 +106,12 @@ pub enum Command {
 impl Command {
     pub fn files(&self) -> Vec<&PathBuf> {
         match self {
-            Self::Preview(arguments) => arguments.live.iter().chain([&arguments.change]).collect(),
+            Self::Preview(arguments) => {
+                arguments.live.iter().chain(&arguments.previous).chain(&arguments.changes).collect()
+            }
             Self::Owners(arguments) => vec![&arguments.file],
             Self::Validate(arguments) => arguments.files.iter().collect(),
+            Self::Compare(arguments) => arguments.manifests.iter().collect(),
             _ => Vec::new(),
         }
     }
@@ -137,7 +143,7 @@ pub struct Common {
     /// Draw with ASCII only, for a terminal or font that lacks the other signs
     #[arg(long, global = true)]
     pub ascii: bool,
-    /// The form of the output; yaml is for preview only
+    /// The form of the output; yaml is for preview, and the last three for validate
     #[arg(short, long, global = true, value_name = "FORMAT", value_enum, default_value_t)]
     pub output: OutputFormat,
 }
@@ -148,4 +154,7 @@ pub enum OutputFormat {
     Text,
     Json,
     Yaml,
+    Github,
+    Sarif,
+    Junit,
 }

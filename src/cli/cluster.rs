@@ -67,13 +67,17 @@ pub fn is_plugin() -> bool {
     program.file_stem().is_some_and(|name| name == PLUGIN_NAME)
 }
 
+/// The two halves of `KIND/NAME`, unless there is such a file.
+pub fn object_name(argument: &Path) -> Option<(&str, &str)> {
+    let (kind, name) = argument.to_str()?.split_once('/')?;
+    let is_name = !kind.is_empty() && !kind.starts_with('.') && !name.contains('/');
+    (is_name && !argument.exists()).then_some((kind, name))
+}
+
 /// The objects in a file; or with a cluster and no such file, its object `KIND/NAME`.
 pub fn live_objects(context: &Context, file: &Path) -> Result<Sheet, Failure> {
-    let named = file.to_str().and_then(|it| it.split_once('/')).filter(|(kind, name)| {
-        !kind.is_empty() && !kind.starts_with('.') && !name.contains('/') && !file.exists()
-    });
-    let Some((cluster, (kind, name))) = context.source.cluster().zip(named) else {
-        return Ok(Sheet { input: Input::read(file)?, file: on_disk(file) });
+    let Some((cluster, (kind, name))) = context.source.cluster().zip(object_name(file)) else {
+        return Ok(Sheet::new(Input::read(file)?, on_disk(file)));
     };
     let place = context.find(kind)?.place;
     let served = context.schema.kind_of(place.root).filter(|_| place.fields.is_empty());

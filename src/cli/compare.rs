@@ -1,6 +1,6 @@
 //! `fieldguide compare`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap_complete::ArgValueCompleter;
@@ -10,9 +10,12 @@ use super::output::remark;
 use super::{Answer, Context, Failure, loading, shell_files};
 use crate::query::compare::{self, Difference};
 use crate::query::describe::Facts;
+use crate::query::repository::{Repository, excuse};
+use crate::query::upgrade::{self, Impact, Weight};
 use crate::report::{self, text};
 use crate::schema::Schema;
 use crate::source::{Base, SchemaFile, Source};
+use crate::value::Value;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,6 +28,9 @@ pub struct Arguments {
     /// Compare only this kind, type or field, and all that it reaches
     #[arg(add = ArgValueCompleter::new(shell_files::paths))]
     path: Option<String>,
+    /// List only what touches these manifests, with what breaks first
+    #[arg(long = "for", value_name = "FILE|DIR", conflicts_with = "path")]
+    pub manifests: Vec<PathBuf>,
 }
 
 /// One side: a source of its own, or an API version of the source that the flags name.
@@ -79,16 +85,63 @@ fn differences(
 
 pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failure> {
     let sides = [side(context, &arguments.from)?, side(context, &arguments.to)?];
+    if !arguments.manifests.is_empty() {
+        return for_manifests(context, &sides, &arguments.manifests);
+    }
     let differences = differences(context, &sides, arguments.path.as_deref())?;
     if context.wants_json() {
-        let row = |it: &Difference| json!({"change": it.change.name(), "type": it.ty, "field": it.field, "detail": it.detail});
         context.output.json(&differences.iter().map(row).collect())?;
     } else {
-        context
-            .output
-            .lines(text::columns(differences.iter().map(report::compare::cells).collect()))?;
+        context.output.lines(text::columns(
+            differences.iter().filter(|it| !it.is_folded).map(report::compare::cells).collect(),
+        ))?;
         context.output.flush()?;
         remark("note", &report::compare::tally(&differences));
     }
+    Ok(Answer::Yes)
+}
+
+fn row(difference: &Difference) -> Value {
+    let Difference { change, ty, field, detail, .. } = difference;
+    json!({"change": change.name(), "type": ty, "field": field, "detail": detail})
+}
+
+fn for_manifests(
+    context: &mut Context,
+    sides: &[Side; 2],
+    paths: &[PathBuf],
+) -> Result<Answer, Failure> {
+    let [Side::Source(old), Side::Source(new)] = sides else {
+        return Err(Failure::usage("--for compares two sources, not two API versions"));
+    };
+    let mut repository = Repository::gather(paths, &Default::default());
+    let mut impacts = Vec::new();
+    for file in &repository.files {
+        match upgrade::impacts(old, new, file) {
+            Ok(found) => impacts.extend(found),
+            Err(error) if file.setting.is_found && excuse(&file.input, &error).is_some() => {}
+            Err(error) => repository.unread.push(error),
+        }
+    }
+    impacts.sort_by_key(|it| (it.weight, it.release.unwrap_or(u32::MAX)));
+    if context.wants_json() {
+        let placed = |it: &Impact| {
+            let mut row = row(&it.difference);
+            (row["file"], row["line"]) = (it.file.as_str().into(), it.position.line.into());
+            row["breaks"] = (it.weight == Weight::Breaks).into();
+            row
+        };
+        context.output.json(&impacts.iter().map(placed).collect())?;
+    } else {
+        context
+            .output
+            .lines(text::columns(impacts.iter().map(report::compare::impact).collect()))?;
+    }
+    context.output.flush()?;
+    let breaks = impacts.iter().filter(|it| it.weight == Weight::Breaks).count();
+    let (all, files) =
+        (text::count(impacts.len(), "difference"), text::count(repository.files.len(), "file"));
+    remark("note", &format!("{all} in {files}, of which {breaks} would be refused"));
+    Failure::of_unread(repository.unread)?;
     Ok(Answer::Yes)
 }

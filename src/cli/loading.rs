@@ -1,17 +1,12 @@
 //! The source that the flags describe, and loading it for a command.
 
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crossterm::terminal::{Clear, ClearType};
-use crossterm::{cursor, execute, style};
-
 use super::args::Common;
-use super::output::remark;
+use super::output::{progress, remark};
 use super::{Context, Failure, cluster};
 use crate::fieldpath;
-use crate::report::text::printable;
 use crate::schema::admission;
 use crate::server::Server;
 use crate::source::progress::{Progress, Stage};
@@ -30,6 +25,7 @@ pub fn source(
     let files = open(&common.schema)?;
     let admission = AdmissionSource {
         files: open(&common.admission)?,
+        beside: Vec::new(),
         is_fetched: gives_verdicts,
         namespace: common.namespace.clone(),
     };
@@ -41,16 +37,15 @@ pub fn source(
         }
         (release, _) => Base::Release(release.clone()),
     };
-    Ok(Source { base, files, admission })
+    Ok(Source { admission, ..Source::new(base, files) })
 }
 
 /// Prints the warnings, and on a terminal how far a download has come.
 pub fn load(source: &Source) -> Result<Loaded, LoadError> {
-    let shows_progress = source.cluster().is_some() && io::stderr().is_terminal();
+    let has_download = source.cluster().is_some();
     let show = move |text: &str| {
-        if shows_progress {
-            let (start, clear) = (cursor::MoveToColumn(0), Clear(ClearType::UntilNewLine));
-            let _ = execute!(io::stderr(), start, style::Print(printable(text)), clear);
+        if has_download {
+            progress(text);
         }
     };
     // Until the server has answered, a credential plugin may have a question for the user.

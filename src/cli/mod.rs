@@ -5,7 +5,9 @@ mod cluster;
 mod compare;
 mod explain;
 mod failure;
+mod goal;
 mod loading;
+mod lsp;
 mod output;
 mod owners;
 mod preview;
@@ -23,49 +25,31 @@ use clap::ColorChoice;
 
 use self::args::{Arguments, Command, Common, OutputFormat};
 use self::failure::Failure;
+pub use self::goal::Goal;
 use self::output::Output;
 use crate::preview::session::Session;
-use crate::query::manifest::{Manifest, Subject};
+use crate::query::repository::Repository;
 use crate::report::preview::Secrets;
 use crate::schema::{Found, Schema};
 use crate::shell::Destination;
 use crate::source::{Loaded, Source};
-use crate::value::Input;
 use crate::{clipboard, tty};
 
-/// A screen that the arguments ask for.
+/// Another front end, which the arguments ask for.
 pub enum Interactive {
     Explore {
-        source: Source,
+        source: Box<Source>,
         goal: Box<Goal>,
         destination: Destination,
     },
     Merge {
         session: Box<Session>,
-        loaded: Loaded,
+        loaded: Box<Loaded>,
         destination: Destination,
         secrets: Secrets,
         all_modes: bool,
     },
-}
-
-/// Where the explorer should open, once it has a schema.
-pub struct Goal {
-    path: Option<String>,
-    manifest: Option<Input>,
-    api_version: Option<String>,
-}
-
-impl Goal {
-    pub fn locate(&self, schema: &Schema) -> Result<Subject, Failure> {
-        if let Some(input) = &self.manifest {
-            return Ok(Subject::Manifest(Manifest::new(schema, input)?));
-        }
-        let Some(path) = &self.path else { return Ok(Subject::Tree(None, None)) };
-        let found = find(schema, path, self.api_version.as_deref())?;
-        let note = namesakes(&found);
-        Ok(Subject::Tree(Some(found.place), note))
-    }
+    Editor(Box<Source>),
 }
 
 /// How a command ends.
@@ -105,50 +89,60 @@ fn answer(Arguments { path, command, common }: Arguments) -> Result<Answer, Fail
         Some(_) if path.is_some() => {
             return Err(Failure::usage("give a PATH or a command, not both"));
         }
-        Some(Command::Preview(_)) => {}
-        _ if common.output == OutputFormat::Yaml => {
-            return Err(Failure::usage("only `preview` has -o yaml"));
-        }
         _ => {}
     }
-    let manifest = path.as_ref().map(PathBuf::from).filter(|it| is_manifest(it));
-    let files = common
-        .schema
-        .iter()
-        .chain(&common.admission)
-        .chain(&manifest)
-        .chain(command.iter().flat_map(Command::files));
-    if files.filter(|file| is_stdin(file)).count() > 1 {
-        return Err(Failure::usage("only one file can be `-`"));
+    let goal = Goal::new(path, &common);
+    let command = match (command, goal) {
+        (Some(command), _) => command,
+        (None, goal) if common.output == OutputFormat::Text && tty::open().is_ok() => {
+            return goal.explore(common);
+        }
+        (None, goal) => goal.as_command()?,
+    };
+    match (common.output, &command) {
+        (OutputFormat::Text | OutputFormat::Json, _)
+        | (OutputFormat::Yaml, Command::Preview(_)) => {}
+        (OutputFormat::Yaml, _) => return Err(Failure::usage("only `preview` has -o yaml")),
+        (_, Command::Validate(_)) => {}
+        _ => return Err(Failure::usage("only `validate` has -o github, sarif and junit")),
     }
-    let opens_explorer =
-        command.is_none() && common.output == OutputFormat::Text && tty::open().is_ok();
-    let gives_verdicts = opens_explorer
-        || manifest.is_some()
-        || matches!(command, Some(Command::Preview(_) | Command::Validate(_)));
-    let source = loading::source(&common, opens_explorer, gives_verdicts)?;
-    if opens_explorer {
-        let manifest = manifest.as_deref().map(Input::read).transpose()?;
-        let destination = destination(&common, &source);
-        let goal = Box::new(Goal { path, manifest, api_version: common.api_version });
-        return Ok(Answer::Open(Interactive::Explore { source, goal, destination }));
+    check_stdin(&common, command.files())?;
+    if let Command::Lsp(_) = command {
+        return lsp::run(&common);
+    }
+    let repository = match &command {
+        Command::Preview(arguments) => arguments.gather(),
+        Command::Validate(arguments) => arguments.gather()?,
+        _ => Repository::default(),
+    };
+    let mut source = loading::source(
+        &common,
+        false,
+        matches!(command, Command::Preview(_) | Command::Validate(_)),
+    )?;
+    source.beside = repository.crds();
+    // The files of a repository may be for several clusters, but those of a deploy are for one.
+    if let Command::Preview(_) = command {
+        source.admission.beside = repository
+            .files
+            .iter()
+            .filter(|it| !it.setting.is_partial)
+            .map(|it| Arc::clone(&it.input))
+            .collect();
     }
     let Loaded { schema, source, warnings } = loading::load(&source)?;
     let mut context = Context { schema, source, warnings, output: Output::new(), common };
-    let answer = match command {
-        Some(Command::Explain(arguments)) => explain::run(&mut context, &arguments),
-        Some(Command::Types(arguments)) => types::run(&mut context, &arguments),
-        Some(Command::Search(arguments)) => search::run(&mut context, &arguments),
-        Some(Command::Snippet(arguments)) => snippet::run(&mut context, &arguments),
-        Some(Command::Preview(arguments)) => preview::run(&mut context, &arguments),
-        Some(Command::Validate(arguments)) => validate::run(&mut context, &arguments),
-        Some(Command::Compare(arguments)) => compare::run(&mut context, &arguments),
-        Some(Command::Owners(arguments)) => owners::run(&mut context, &arguments),
-        None if manifest.is_some() => {
-            validate::run(&mut context, &validate::Arguments { files: Vec::from_iter(manifest) })
-        }
-        Some(Command::HoldClipboard | Command::Completions(_) | Command::Man(_)) | None => {
-            explain_instead(&mut context, path)
+    let answer = match &command {
+        Command::Explain(arguments) => explain::run(&mut context, arguments),
+        Command::Types(arguments) => types::run(&mut context, arguments),
+        Command::Search(arguments) => search::run(&mut context, arguments),
+        Command::Snippet(arguments) => snippet::run(&mut context, arguments),
+        Command::Preview(arguments) => preview::run(&mut context, arguments, repository),
+        Command::Validate(arguments) => validate::run(&mut context, arguments, repository),
+        Command::Compare(arguments) => compare::run(&mut context, arguments),
+        Command::Owners(arguments) => owners::run(&mut context, arguments),
+        Command::HoldClipboard | Command::Completions(_) | Command::Man(_) | Command::Lsp(_) => {
+            Ok(Answer::Yes)
         }
     };
     context.output.flush()?;
@@ -170,20 +164,21 @@ fn destination(common: &Common, source: &Source) -> Destination {
     }
 }
 
-fn explain_instead(context: &mut Context, path: Option<String>) -> Result<Answer, Failure> {
-    let cause = "the explorer needs a terminal; give a PATH or a command, or see --help";
-    let path = path.ok_or_else(|| Failure::usage(cause))?;
-    explain::run(context, &explain::Arguments { path, recursive: false })
+fn check_stdin(common: &Common, files: Vec<&PathBuf>) -> Result<(), Failure> {
+    let files = common.schema.iter().chain(&common.admission).chain(files);
+    match files.filter(|file| is_stdin(file)).count() {
+        2.. => Err(Failure::usage("only one file can be `-`")),
+        _ => Ok(()),
+    }
 }
 
-/// A PATH wins over a file that only happens to be called `deploy`.
-fn is_manifest(argument: &Path) -> bool {
-    let ending = argument.extension().unwrap_or_default().to_ascii_lowercase();
-    let is_spelled_as_file =
-        argument.components().count() > 1 && argument.exists() && !argument.is_dir();
-    is_stdin(argument)
-        || ["yaml", "yml", "json"].iter().any(|it| ending == *it)
-        || is_spelled_as_file
+fn note_skipped(repository: &Repository) {
+    if !repository.skipped.is_empty() {
+        output::remark(
+            "note",
+            &format!("skipped: {}", crate::report::manifest::skipped(repository)),
+        );
+    }
 }
 
 fn is_stdin(file: &Path) -> bool {

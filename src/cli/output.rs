@@ -2,7 +2,9 @@
 
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
-use crossterm::style::ContentStyle;
+use crossterm::style::{ContentStyle, Print};
+use crossterm::terminal::{Clear, ClearType};
+use crossterm::{cursor, execute};
 use ratatui::backend::IntoCrossterm;
 
 use crate::report::text::{Line, pasteable, printable};
@@ -63,4 +65,12 @@ impl Output {
 /// One line on stderr. If that is closed, there is nobody left to tell.
 pub fn remark(label: &str, message: &str) {
     let _ = io::stderr().write_all(format!("{label}: {}\n", printable(message)).as_bytes());
+}
+
+/// Takes the place of the last such line, if stderr is a terminal. An empty text clears it.
+pub fn progress(text: &str) {
+    if io::stderr().is_terminal() {
+        let (start, clear) = (cursor::MoveToColumn(0), Clear(ClearType::UntilNewLine));
+        let _ = execute!(io::stderr(), start, Print(printable(text)), clear);
+    }
 }

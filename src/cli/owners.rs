@@ -14,13 +14,13 @@ use crate::report::{preview, text, theme};
 use crate::value::{Value, write};
 use crate::{fieldpath, value};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Arguments {
     /// Objects as `kubectl get -o yaml --show-managed-fields` prints them; - is stdin.
     /// With --cluster, also KIND/NAME
     pub file: PathBuf,
     #[command(flatten)]
-    reading: Reading,
+    pub reading: Reading,
 }
 
 pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failure> {

@@ -73,6 +73,10 @@ pub fn explain(schema: &Schema, pair: &Pair, options: &Options, now: jiff::Times
     let (preview, record) = preview::trace(&request);
     let mut explanation = explanation(&request, &record);
     explanation.warnings.extend(preview.server_warnings.iter().map(Warning::of_server));
+    if let Some(live) = pair.live.as_ref().filter(|_| preview.action == preview::Action::Delete) {
+        explanation.rows = listing(schema, &pair.target, live);
+        explanation.rows.iter_mut().for_each(|row| row.mark = Mark::Removed);
+    }
     remarks::place(&mut explanation.rows, &preview);
     Explained { preview, explanation }
 }

@@ -3,8 +3,6 @@
 use super::spot::{Sides, Spot};
 use super::{Reason, Remark};
 use crate::fieldpath::{Path, Step};
-use crate::merge::typed::below;
-use crate::schema::{Place, Schema, TypeId};
 use crate::value::secret::{MASK, Secrecy};
 use crate::value::{self, Value, write};
 
@@ -38,19 +36,6 @@ pub struct Row {
     pub reason: Option<Reason>,
     /// What the server would say of the line.
     pub remark: Option<Remark>,
-}
-
-impl Row {
-    /// The field that the line belongs to. Map keys and list items are no fields.
-    pub fn place(&self, schema: &Schema, root: TypeId) -> Place {
-        let (mut node, mut fields) = (Some(schema.node(root)), Vec::new());
-        for step in &self.path {
-            let field = step.name().filter(|name| node.is_some_and(|it| it.field(name).is_some()));
-            fields.extend(field.map(String::from));
-            node = node.and_then(|it| below(it, step));
-        }
-        schema.closest_place(root, &fields)
-    }
 }
 
 /// YAML reads `644` as a decimal, and the server prints `0644` as 420.

@@ -11,7 +11,7 @@ use crate::merge::{patch, typed};
 use crate::preview::pairing::Assumptions;
 use crate::preview::session::Session;
 use crate::preview::{Outcome, story};
-use crate::query::example::worked_example;
+use crate::query::worked_example::worked_example;
 use crate::report::reason::why;
 use crate::schema::model::Scalar;
 use crate::schema::{ListRule, Place};
@@ -83,8 +83,15 @@ fn for_random_manifests(check: impl Fn(&Schema, Node, [Value; 3])) {
 
 fn force(schema: &Schema, live: Option<&Value>, change: &Value, manager: &str) -> Explained {
     let input = |value: &Value| Input::new("input", value.to_string());
-    let pairs =
-        Assumptions::default().pair(schema, &input(change), live.map(input).as_ref(), false);
+    let pairs = Assumptions::default().pair(
+        schema,
+        &crate::preview::pairing::Inputs {
+            changes: vec![&input(change)],
+            live: live.map(input).as_ref(),
+            previous: None,
+        },
+        false,
+    );
     let options = Options {
         manager: Some(manager.into()),
         force: true,
@@ -190,7 +197,7 @@ fn every_list_has_a_worked_example_that_shows_its_rule() {
         )
         .unwrap()
     });
-    for release in ["1.34", "1.13"] {
+    for release in ["1.37", "1.13"] {
         let schema = Arc::new(source::load(Some(release), &crds).unwrap());
         let mut places: Vec<_> = schema.kinds().iter().map(|kind| Place::root(kind.ty)).collect();
         let (mut seen, mut faults) = (std::collections::HashSet::new(), Vec::new());

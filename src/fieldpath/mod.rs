@@ -83,6 +83,21 @@ pub fn names(path: &[Step]) -> Vec<String> {
     path.iter().map(name).collect()
 }
 
+/// The value at a path that names items by index.
+pub fn get<'v>(value: &'v Value, path: &[Step]) -> Option<&'v Value> {
+    path.iter().try_fold(value, |at, step| match step {
+        Step::Index(index) => at.get(index),
+        _ => at.get(step.name()?),
+    })
+}
+
+pub fn get_mut<'v>(value: &'v mut Value, path: &[Step]) -> Option<&'v mut Value> {
+    path.iter().try_fold(value, |at, step| match step {
+        Step::Index(index) => at.get_mut(index),
+        _ => at.get_mut(step.name()?),
+    })
+}
+
 /// The path as the server prints it: `.spec.ports[port=80,protocol="TCP"].name`.
 pub fn show(path: &[Step]) -> String {
     match path {

@@ -8,4 +8,4 @@ pub mod typed;
 
 pub use error::{Cause, Error, NoIdentity};
 pub use managed::Conflict;
-pub use ownership::{Ownership, owned_path};
+pub use ownership::owned_path;

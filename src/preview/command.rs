@@ -1,8 +1,15 @@
 //! The kubectl command that would make a previewed change.
 
-use super::{Mode, Preview};
+use super::pairing::Target;
+use super::{Action, Mode, Preview};
 use crate::shell::{self, Destination};
 use crate::value::{Value, write};
+
+/// The object as kubectl names it.
+pub(super) fn resource(target: &Target) -> String {
+    let resource = format!("{}.{}", target.kind.to_lowercase(), target.group);
+    format!("{}/{}", resource.trim_end_matches('.'), target.name)
+}
 
 /// `file` is where the change is kept. Without one, the command carries the change itself.
 pub fn kubectl_command(
@@ -12,8 +19,14 @@ pub fn kubectl_command(
     destination: &Destination,
 ) -> Option<String> {
     let (target, options) = (&preview.target, &preview.options);
-    let resource = format!("{}.{}", target.kind.to_lowercase(), target.group);
-    let object = format!("{}/{}", resource.trim_end_matches('.'), target.name);
+    let (object, destination) = (resource(target), destination.within(target.namespace.as_deref()));
+    if options.helm.is_some() {
+        return None;
+    }
+    if preview.is_removed {
+        return (preview.action == Action::Delete)
+            .then(|| destination.kubectl(&["delete", &object], &[]));
+    }
     let json = write::json(change);
     let verb: &[&str] = match options.mode {
         Mode::ServerSide if options.force => &["apply", "--server-side", "--force-conflicts"],
@@ -37,6 +50,6 @@ pub fn kubectl_command(
         (false, None) => (["-f", "-"], Some(shell::command(["printf", "%s", &json]) + " | ")),
     };
     let rest: Vec<_> = words.iter().map(String::as_str).chain(source).collect();
-    let command = destination.within(target.namespace.as_deref()).kubectl(verb, &rest);
+    let command = destination.kubectl(verb, &rest);
     Some(input.unwrap_or_default() + &command)
 }

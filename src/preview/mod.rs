@@ -1,6 +1,9 @@
 //! Previews: what the API server would make of a change.
 
 mod command;
+pub mod helm;
+mod impact;
+mod mends;
 mod options;
 pub mod pairing;
 pub mod remote;
@@ -9,6 +12,8 @@ pub mod session;
 pub mod story;
 
 pub use command::kubectl_command;
+pub use impact::{Action, Brief};
+pub use mends::{Mend, mends};
 pub use options::{FieldValidation, Mode, Options};
 
 use self::pairing::{Pair, Target};
@@ -43,8 +48,12 @@ pub struct Preview {
     pub options: Options,
     /// Whether the object does not exist yet.
     pub creates: bool,
+    /// Whether only the last release has it.
+    pub is_removed: bool,
     pub outcome: Outcome,
-    /// The object as the server would store it, if the change is applied.
+    pub action: Action,
+    pub restarts_pods: bool,
+    /// The object as the server would store it, if the change is applied and is no removal.
     pub object: Option<Value>,
     /// Empty if they were forced.
     pub conflicts: Vec<Conflict>,
@@ -58,7 +67,9 @@ pub struct Preview {
 /// The preview, and the stages that led to it, from which `explain` works.
 pub fn trace(request: &Request) -> (Preview, Record) {
     let mut record = Record::default();
-    let mut errors = request.run(&mut record).err().unwrap_or_default();
+    let (pair, is_removed) = (request.pair, request.pair.is_removed);
+    let mut errors =
+        if is_removed { Vec::new() } else { request.run(&mut record).err().unwrap_or_default() };
     let conflicts = if request.options.force { Vec::new() } else { record.conflicts.clone() };
     let outcome = match (conflicts.is_empty(), errors.is_empty()) {
         (false, _) => Outcome::Conflict,
@@ -83,10 +94,21 @@ pub fn trace(request: &Request) -> (Preview, Record) {
     for problem in errors.iter_mut().chain(&mut server_warnings) {
         problem.conceal(request.pair.target.secrecy());
     }
+    let mut action = Action::of(pair, outcome, &record);
+    if is_removed {
+        let note;
+        (action, note) = Action::of_removed(pair, request.options);
+        record.notes.extend(note.map(String::from));
+    }
+    let sides = record.live.as_ref().zip(object.as_ref());
     let preview = Preview {
+        is_removed,
+        action,
+        restarts_pods: sides
+            .is_some_and(|(live, result)| impact::restarts_pods(&pair.target, live, result)),
         target: request.pair.target.clone(),
         options: request.options.clone(),
-        creates: request.pair.live.is_none(),
+        creates: pair.live.is_none() && !is_removed,
         outcome,
         object,
         conflicts,

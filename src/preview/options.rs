@@ -2,7 +2,7 @@
 
 use clap::ValueEnum;
 
-use super::Subresource;
+use super::{Subresource, helm};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -98,9 +98,25 @@ pub struct Options {
     pub validate: Option<FieldValidation>,
     /// Skips validation and feature gates, for made-up values that only illustrate a merge.
     pub unchecked: bool,
+    /// Helm sends it. Client-side, it goes by the last release, and not by an annotation.
+    pub helm: Option<helm::Release>,
 }
 
 impl Options {
+    /// As `--as` takes it.
+    pub fn mode_name(&self) -> &'static str {
+        if self.helm.is_some() { "helm" } else { self.mode.name() }
+    }
+
+    /// What the mode is called in a sentence.
+    pub fn mode_title(&self) -> &'static str {
+        if self.helm.is_some() && self.mode == Mode::ClientSide {
+            "three-way merge"
+        } else {
+            self.mode.title()
+        }
+    }
+
     pub fn field_validation(&self) -> FieldValidation {
         // `kubectl patch` has no such flag, and so gets the server's default.
         let usual =

@@ -1,6 +1,6 @@
 //! Pairs the objects of a change file with those of a live file, and finds their types.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use serde::de::IgnoredAny;
@@ -48,7 +48,29 @@ pub struct Pair {
     pub change: Value,
     /// The change is a JSON patch whose text spells all but ASCII with escapes.
     pub is_escaped: bool,
+    /// Which of the changes it stands in.
+    pub file: usize,
+    /// Its manifest as it was last released.
+    pub previous: Option<Value>,
+    /// Only the last release has it, and `change` is that manifest too.
+    pub is_removed: bool,
 }
+
+/// The texts that a preview works on.
+#[derive(Default)]
+pub struct Inputs<'i> {
+    pub changes: Vec<&'i Input>,
+    pub live: Option<&'i Input>,
+    /// The manifests as they were last released.
+    pub previous: Option<&'i Input>,
+}
+
+/// In a live file with more pieces than this, only those that name a wanted object are read.
+const MANY_PIECES: usize = 64;
+/// Looking for more names than this takes longer than reading everything.
+const MAX_NAMES_SOUGHT: usize = 32;
+/// How many values an object and its change may have together. A server stores none near that.
+const MAX_MERGED: usize = 400_000;
 
 /// What to assume where a file is silent.
 #[derive(Debug, Clone, Default)]
@@ -83,7 +105,7 @@ impl<'v> Identity<'v> {
 }
 
 impl Assumptions {
-    fn namespace(&self) -> &str {
+    pub fn namespace(&self) -> &str {
         self.namespace.as_deref().unwrap_or("default")
     }
 
@@ -99,68 +121,135 @@ impl Assumptions {
         Identity([group, kind, namespace, name])
     }
 
-    /// One pair for each object of `change`, or why it has none. `is_patch` says that a change
-    /// need not name its object in full.
+    /// One pair for each object of the changes, or why it has none, and then those that only the
+    /// last release has. `is_patch` says that a change need not name its object in full.
     pub fn pair(
         &self,
         schema: &Schema,
-        change: &Input,
-        live: Option<&Input>,
+        inputs: &Inputs,
         is_patch: bool,
     ) -> Result<Vec<Result<Pair, ReadError>>, ReadError> {
-        let changes = objects(change)?;
-        let lives = live.map(Input::objects).transpose()?.unwrap_or_default();
-        if let Some((input, odd)) = live.zip(lives.iter().find(|it| !it.value.is_object())) {
-            return Err(not_an_object(input, odd));
+        let mut changes = Vec::new();
+        for (file, &input) in inputs.changes.iter().enumerate() {
+            // A release may have lost its last object.
+            let objects = if inputs.previous.is_some() { input.objects() } else { objects(input) }?;
+            changes.extend(objects.into_iter().map(|it| (file, input, it)));
         }
-        let by_identity = lives.iter().map(|it| (self.identity(schema, &it.value), it));
-        let by_identity: HashMap<_, _> = by_identity.collect();
-        let twin = |document: &Document| {
-            let stated = Identity::stated(&document.value);
-            let exact = by_identity.get(&self.identity(schema, &document.value));
-            let is_loose = is_patch || !stated.is_complete();
-            let is_scale = stated.0[1] == "Scale";
-            match lives.as_slice() {
-                _ if exact.is_some() && stated.is_complete() => Ok(exact.copied()),
-                [lone]
-                    if is_scale
-                        || is_loose && stated.agrees_with(Identity::stated(&lone.value)) =>
-                {
-                    Ok(Some(lone))
-                }
-                [_, ..] if !stated.is_complete() && stated.0[1].is_empty() => {
-                    let cause = "this names no kind and name, so it fits no one live object";
-                    Err(change.error_in(document, &[], cause.into()))
-                }
-                _ => Ok(None),
-            }
+        let previous = inputs.previous.map(Input::objects).transpose()?.unwrap_or_default();
+        let all: Vec<_> = changes.iter().map(|it| &it.2).chain(&previous).collect();
+        let (lives, is_whole) = match inputs.live {
+            Some(live) => self.live_objects(schema, live, &all)?,
+            None => (Vec::new(), true),
         };
-        let pair = |document: &Document| {
-            if !value::is_container(&document.value) {
-                return Err(not_an_object(change, document));
-            }
-            let twin = twin(document)?;
-            let names_type = document.value["apiVersion"].is_string()
-                && document.value["kind"].as_str().is_some_and(|it| it != "Scale");
-            let mut target = match twin.zip(live) {
-                Some((twin, live)) if !names_type => self.target(schema, live, twin)?,
-                _ => self.target(schema, change, document)?,
-            };
-            if let Some(twin) = twin {
-                let Identity([.., namespace, name]) = self.identity(schema, &twin.value);
-                target.namespace = target.namespace.map(|_| namespace.into());
-                target.name = name.into();
-            }
-            Ok(Pair {
-                target,
-                live: twin.map(|it| it.value.clone()),
-                change: document.value.clone(),
-                is_escaped: document.value.is_array()
-                    && change.text.is_ascii()
-                    && serde_json::from_str::<IgnoredAny>(&change.text).is_ok(),
-            })
+        let by_identity = |documents| self.by_identity(schema, documents);
+        let lives = Lives {
+            input: inputs.live,
+            by_identity: by_identity(&lives),
+            all: &lives,
+            is_whole,
+            is_patch,
         };
-        Ok(changes.iter().map(pair).collect())
+        let released = by_identity(&previous);
+        let kept: HashSet<_> =
+            changes.iter().map(|it| self.identity(schema, &it.2.value)).collect();
+        let is_removed = |it: &&Document| !kept.contains(&self.identity(schema, &it.value));
+        let mut removed = Vec::new();
+        if let Some(input) = inputs.previous {
+            for document in previous.iter().filter(is_removed) {
+                let pair = self.address(schema, input, document, &lives);
+                removed.push(pair.map(|it| Pair {
+                    change: document.value.clone(),
+                    is_removed: true,
+                    ..it
+                }));
+            }
+        }
+        let mut pairs = Vec::new();
+        for (file, input, document) in changes {
+            let previous =
+                released.get(&self.identity(schema, &document.value)).map(|it| it.value.clone());
+            let pair = self.address(schema, input, &document, &lives);
+            pairs.push(pair.map(|it| Pair { change: document.value, file, previous, ..it }));
+        }
+        pairs.append(&mut removed);
+        match inputs.changes.first().filter(|_| pairs.is_empty()) {
+            Some(input) => Err(input.error(NO_OBJECT)),
+            None => Ok(pairs),
+        }
+    }
+
+    fn by_identity<'d>(
+        &'d self,
+        schema: &Schema,
+        documents: &'d [Document],
+    ) -> HashMap<Identity<'d>, &'d Document> {
+        documents.iter().map(|it| (self.identity(schema, &it.value), it)).collect()
+    }
+
+    /// Of a large file, only the objects with a wanted name. It also says whether that is all.
+    fn live_objects(
+        &self,
+        schema: &Schema,
+        live: &Input,
+        wanted: &[&Document],
+    ) -> Result<(Vec<Document>, bool), ReadError> {
+        let mut pieces = live.pieces();
+        let is_whole = pieces.len() <= MANY_PIECES;
+        let names: HashSet<_> =
+            wanted.iter().map(|it| self.identity(schema, &it.value).0[3]).collect();
+        if !is_whole && names.len() <= MAX_NAMES_SOUGHT {
+            pieces.retain(|it| names.iter().any(|name| live.text[it.range.clone()].contains(name)));
+        }
+        let objects = live
+            .objects_where(&pieces, |it| is_whole || names.contains(Identity::stated(it).0[3]))?;
+        match objects.iter().find(|it| !it.value.is_object()) {
+            Some(odd) => Err(not_an_object(live, odd)),
+            None => Ok((objects, is_whole)),
+        }
+    }
+
+    /// The document's pair, still without its change.
+    fn address(
+        &self,
+        schema: &Schema,
+        input: &Input,
+        document: &Document,
+        lives: &Lives,
+    ) -> Result<Pair, ReadError> {
+        let change = &document.value;
+        if !value::is_container(change) {
+            return Err(not_an_object(input, document));
+        }
+        let twin = lives
+            .twin(change, self.identity(schema, change))
+            .map_err(|cause| input.error_in(document, &[], cause.into()))?;
+        let names_type = change["apiVersion"].is_string()
+            && change["kind"].as_str().is_some_and(|it| it != "Scale");
+        let mut target = match twin.zip(lives.input) {
+            Some((twin, live)) if !names_type => self.target(schema, live, twin)?,
+            _ => self.target(schema, input, document)?,
+        };
+        if let Some(twin) = twin {
+            let Identity([.., namespace, name]) = self.identity(schema, &twin.value);
+            target.namespace = target.namespace.map(|_| namespace.into());
+            target.name = name.into();
+        }
+        if value::count(change) + twin.map_or(0, |it| value::count(&it.value)) > MAX_MERGED {
+            let cause =
+                format!("this and its live object have more values than the limit of {MAX_MERGED}");
+            return Err(input.error_in(document, &[], cause));
+        }
+        Ok(Pair {
+            target,
+            live: twin.map(|it| it.value.clone()),
+            change: Value::Null,
+            is_escaped: change.is_array()
+                && input.text.is_ascii()
+                && serde_json::from_str::<IgnoredAny>(&input.text).is_ok(),
+            file: 0,
+            previous: None,
+            is_removed: false,
+        })
     }
 
     /// The type and the name of one object.
@@ -188,11 +277,50 @@ impl Assumptions {
     }
 }
 
+struct Lives<'l> {
+    input: Option<&'l Input>,
+    all: &'l [Document],
+    by_identity: HashMap<Identity<'l>, &'l Document>,
+    /// `all` is all that the file holds.
+    is_whole: bool,
+    is_patch: bool,
+}
+
+impl<'l> Lives<'l> {
+    fn twin(
+        &self,
+        change: &Value,
+        settled: Identity<'l>,
+    ) -> Result<Option<&'l Document>, &'static str> {
+        let stated = Identity::stated(change);
+        if let Some(exact) = self.by_identity.get(&settled).filter(|_| stated.is_complete()) {
+            return Ok(Some(exact));
+        }
+        let [_, kind, ..] = stated.0;
+        let is_loose = self.is_patch || !stated.is_complete();
+        match self.all {
+            [lone]
+                if self.is_whole
+                    && (kind == "Scale"
+                        || is_loose && stated.agrees_with(Identity::stated(&lone.value))) =>
+            {
+                Ok(Some(lone))
+            }
+            all if kind.is_empty() && (!all.is_empty() || !self.is_whole) => {
+                Err("this names no kind and name, so it fits no one live object")
+            }
+            _ => Ok(None),
+        }
+    }
+}
+
+const NO_OBJECT: &str = "the file holds no object";
+
 /// The objects of a file that has to hold some.
 pub fn objects(input: &Input) -> Result<Vec<Document>, ReadError> {
     let objects = input.objects()?;
     if objects.is_empty() {
-        return Err(input.error("the file holds no object"));
+        return Err(input.error(NO_OBJECT));
     }
     Ok(objects)
 }

@@ -4,38 +4,47 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::pairing::{Assumptions, Pair};
+use super::pairing::{Assumptions, Inputs, Pair};
 use super::story::{Story, Turn};
-use super::{Options, Preview, preview};
+use super::{Action, Options, Preview, preview};
 use crate::schema::Schema;
 use crate::value::{self, Input, ReadError, Value, write};
+
+/// Of a longer live text, an accept rewrites nothing.
+const LONG_LIVE: usize = 1 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Side {
     Live,
-    Change,
+    /// One of the change's files.
+    Change(usize),
+    Previous,
 }
 
 /// The text of one side.
 #[derive(Debug, Clone)]
 pub struct Sheet {
-    pub input: Input,
+    pub input: Arc<Input>,
     /// The user's file, for as long as the text is that file's.
     pub file: Option<PathBuf>,
 }
 
 impl Sheet {
-    pub(super) fn of(name: &str, objects: &[&Value]) -> Self {
+    pub fn new(input: Input, file: Option<PathBuf>) -> Self {
+        Self { input: input.into(), file }
+    }
+
+    pub fn of(name: &str, objects: &[&Value]) -> Self {
         let documents: Vec<_> = objects.iter().map(|it| write::yaml(it)).collect();
-        let input = Input::new(name, documents.join("---\n"));
-        Self { input, file: None }
+        Self::new(Input::new(name, documents.join("---\n")), None)
     }
 }
 
 #[derive(Debug, Clone)]
 struct State {
     live: Option<Sheet>,
-    change: Sheet,
+    changes: Vec<Sheet>,
+    previous: Option<Sheet>,
     options: Options,
     /// The story's step that the change came from.
     step: usize,
@@ -45,7 +54,7 @@ struct State {
 pub struct Session {
     pub schema: Arc<Schema>,
     pub story: Option<Story>,
-    assumptions: Assumptions,
+    pub assumptions: Assumptions,
     first_manager: Option<String>,
     state: State,
     history: Vec<State>,
@@ -60,8 +69,18 @@ impl Session {
         assumptions: Assumptions,
     ) -> Self {
         let first_manager = options.manager.clone();
-        let state = State { live, change, options, step: 0 };
+        let state = State { live, changes: vec![change], previous: None, options, step: 0 };
         Self { schema, story: None, assumptions, first_manager, state, history: Vec::new() }
+    }
+
+    /// The same, for a change of several files, or one that follows an earlier release.
+    pub fn of_deploy(mut self, changes: Vec<Sheet>, previous: Option<Sheet>) -> Self {
+        (self.state.changes, self.state.previous) = (changes, previous);
+        self
+    }
+
+    pub fn set_live(&mut self, live: Option<Sheet>) {
+        self.state.live = live;
     }
 
     /// Opens a story, with its first steps played by the engine.
@@ -84,7 +103,7 @@ impl Session {
         else {
             return;
         };
-        self.state.change = Sheet::of("change", &[&turn.change]);
+        self.state.changes = vec![Sheet::of("change", &[&turn.change])];
         self.state.options = Options { unchecked: story.is_made_up, ..turn.options() };
         self.state.step = step;
     }
@@ -122,26 +141,46 @@ impl Session {
     pub fn sheet(&self, side: Side) -> Option<&Sheet> {
         match side {
             Side::Live => self.state.live.as_ref(),
-            Side::Change => Some(&self.state.change),
+            Side::Change(file) => self.state.changes.get(file),
+            Side::Previous => self.state.previous.as_ref(),
         }
+    }
+
+    pub fn sheets(&self) -> impl Iterator<Item = (Side, &Sheet)> {
+        let changes = (0..self.state.changes.len()).map(Side::Change);
+        changes
+            .chain([Side::Live, Side::Previous])
+            .filter_map(|side| Some((side, self.sheet(side)?)))
     }
 
     /// Gives one side a new text. Only an edit of a copy can be undone: a file is as it is.
     pub fn replace(&mut self, side: Side, input: Input) {
-        let file = self.sheet(side).and_then(|sheet| sheet.file.clone());
-        if file.is_none() {
+        let sheet = Sheet::new(input, self.sheet(side).and_then(|sheet| sheet.file.clone()));
+        if sheet.file.is_none() {
             self.history.push(self.state.clone());
         }
         match side {
-            Side::Live => self.state.live = Some(Sheet { input, file }),
-            Side::Change => self.state.change = Sheet { input, file },
+            Side::Live => self.state.live = Some(sheet),
+            Side::Change(file) => self.state.changes[file] = sheet,
+            Side::Previous => self.state.previous = Some(sheet),
         }
     }
 
     pub fn pairs(&self) -> Result<Vec<Result<Pair, ReadError>>, ReadError> {
-        let State { live, change, options, .. } = &self.state;
-        let live = live.as_ref().map(|sheet| &sheet.input);
-        self.assumptions.pair(&self.schema, &change.input, live, options.mode.is_patch())
+        let State { live, changes, previous, options, .. } = &self.state;
+        let [live, previous] = [live, previous].map(|it| it.as_ref().map(|sheet| &*sheet.input));
+        let inputs =
+            Inputs { changes: changes.iter().map(|it| &*it.input).collect(), live, previous };
+        let mut pairs = self.assumptions.pair(&self.schema, &inputs, options.mode.is_patch())?;
+        if let Some(release) = &options.helm {
+            release.prepare(&mut pairs);
+        }
+        match changes.first().filter(|_| pairs.is_empty()) {
+            Some(sheet) => {
+                Err(sheet.input.error("this holds only Helm's hooks, which are not previewed"))
+            }
+            None => Ok(pairs),
+        }
     }
 
     pub fn preview(&self, pair: &Pair, now: jiff::Timestamp) -> Preview {
@@ -151,27 +190,52 @@ impl Session {
     /// Makes each applied result the live object, and goes on to a story's next step, which it
     /// does after a refusal too. Returns whether anything came of it.
     pub fn accept(&mut self, now: jiff::Timestamp) -> bool {
-        let live = self.state.live.as_ref().and_then(|it| it.input.objects().ok());
-        let mut objects: Vec<_> = live.into_iter().flatten().map(|it| it.value).collect();
-        let indices: HashMap<_, _> = objects.iter().cloned().zip(0..).collect();
-        let mut applied = false;
+        let mut results = Vec::new();
         for pair in self.pairs().into_iter().flatten().flatten() {
-            let Some(object) = self.preview(&pair, now).object else { continue };
-            applied = true;
-            match pair.live.as_ref().and_then(|live| indices.get(live)) {
-                Some(&index) => objects[index] = object,
-                None => objects.push(object),
+            let Preview { object, action, .. } = self.preview(&pair, now);
+            if object.is_some() || action == Action::Delete {
+                results.push((pair.live, object));
             }
         }
-        if !applied && !self.has_next_step() {
+        if results.is_empty() && !self.has_next_step() {
             return false;
         }
         self.history.push(self.state.clone());
-        if applied {
-            self.state.live = Some(Sheet::of("live", &objects.iter().collect::<Vec<_>>()));
+        if !results.is_empty() {
+            self.state.live = Some(self.live_after(results));
+        }
+        // What was accepted is now the last release.
+        if self.state.previous.is_some() {
+            let texts: Vec<_> =
+                self.state.changes.iter().map(|it| it.input.text.as_str()).collect();
+            self.state.previous =
+                Some(Sheet::new(Input::new("previous", texts.join("---\n")), None));
         }
         self.load_step(self.state.step + 1);
         true
+    }
+
+    /// Each result is an object before and after.
+    fn live_after(&self, results: Vec<(Option<Value>, Option<Value>)>) -> Sheet {
+        let live = self.state.live.as_ref().map(|it| &it.input);
+        if let Some(live) = live.filter(|it| it.text.len() > LONG_LIVE && it.pieces().len() > 1) {
+            // Of two objects with one name, the later counts.
+            let results = Sheet::of("", &results.iter().flat_map(|it| &it.1).collect::<Vec<_>>());
+            return Sheet::new(
+                Input::new("live", [&*live.text, "---\n", &results.input.text].concat()),
+                None,
+            );
+        }
+        let objects = live.and_then(|it| it.objects().ok()).unwrap_or_default();
+        let indices: HashMap<_, _> = objects.iter().map(|it| &it.value).zip(0..).collect();
+        let mut after: Vec<_> = objects.iter().map(|it| Some(&it.value)).collect();
+        for (before, object) in &results {
+            match before.as_ref().and_then(|it| indices.get(it)) {
+                Some(&index) => after[index] = object.as_ref(),
+                None => after.push(object.as_ref()),
+            }
+        }
+        Sheet::of("live", &after.into_iter().flatten().collect::<Vec<_>>())
     }
 
     /// Returns whether there was anything to take back.

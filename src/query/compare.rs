@@ -1,9 +1,9 @@
 //! What differs between two sources, or between two versions of a kind.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::describe::{Facts, ListRules};
-use crate::schema::{ListRule, Node, Place, Schema, TypeId, path};
+use crate::schema::{ListRule, Node, Place, Schema, TypeId, path, short_name};
 use crate::value::{self, MAX_DEPTH, write};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,6 +33,25 @@ pub struct Difference {
     pub detail: String,
     /// In the old source for what was removed, and otherwise in the new one.
     pub place: Place,
+    /// The types that came or went with it.
+    pub brings: Vec<String>,
+    /// It is a type that another difference brings.
+    pub is_folded: bool,
+}
+
+impl Difference {
+    pub(super) fn at(change: Change, facts: &Facts, detail: String) -> Self {
+        let (trail, names) = (facts.schema.trail(&facts.place), &facts.place.fields);
+        let owners = trail.iter().enumerate().take(names.len().max(1)).rev();
+        let mut owners = owners.filter_map(|(depth, node)| {
+            Some((depth, node.name().filter(|_| depth == 0).or(node.element().name())?))
+        });
+        let (depth, ty) = owners.next().unwrap_or_default();
+        let field: Vec<_> = names[depth..].iter().map(|name| path::escape(name)).collect();
+        let field = (!field.is_empty()).then(|| field.join("."));
+        let place = facts.place.clone();
+        Self { change, ty: ty.into(), field, detail, place, brings: Vec::new(), is_folded: false }
+    }
 }
 
 /// Every named type against its namesake.
@@ -45,7 +64,45 @@ pub fn everything(old: &Schema, new: &Schema) -> Vec<Difference> {
     }
     let mut walk = Walk { follows_names: false, ..Walk::default() };
     types.values().for_each(|[old, new]| walk.pair(old.as_ref(), new.as_ref()));
+    fold(&mut walk.found, old, Change::Removed);
+    fold(&mut walk.found, new, Change::Added);
     walk.found
+}
+
+/// Puts each type that came or went under the first field or kind that did so too, and reaches it.
+fn fold(differences: &mut [Difference], schema: &Schema, change: Change) {
+    let is_part =
+        |it: &Difference| it.field.is_none() && schema.stored_kind(it.place.root).is_none();
+    let ours = || (0..differences.len()).filter(|&index| differences[index].change == change);
+    let (parts, mut holders): (Vec<_>, Vec<_>) =
+        ours().partition(|&index| is_part(&differences[index]));
+    let mut parts: HashMap<_, _> =
+        parts.into_iter().map(|index| (differences[index].place.root, index)).collect();
+    if change == Change::Added {
+        holders.extend(
+            (0..differences.len()).filter(|&index| differences[index].detail.starts_with("type:")),
+        );
+    }
+    for holder in holders {
+        let Difference { place, field, .. } = &differences[holder];
+        let list = schema.kind_of(place.root).filter(|_| field.is_none());
+        let list =
+            list.and_then(|kind| schema.kind(&kind.api_version(), &format!("{}List", kind.name)));
+        let start = schema.node_at(place);
+        let mut pending = Vec::from_iter(list.map(|it| schema.node(it.ty)));
+        match field {
+            Some(_) => pending.push(start),
+            None => pending.extend(start.fields().iter().map(|it| start.at(&it.slot))),
+        }
+        while let Some(node) = pending.pop() {
+            let Some(part) = node.definition().and_then(|ty| parts.remove(&ty)) else { continue };
+            differences[part].is_folded = true;
+            let name = short_name(&differences[part].ty).to_owned();
+            differences[holder].brings.push(name);
+            pending.extend(node.fields().iter().map(|it| node.at(&it.slot)));
+        }
+        differences[holder].brings.sort();
+    }
 }
 
 /// Two places and all that they reach, whatever their types are called.
@@ -96,21 +153,7 @@ impl Walk {
     }
 
     fn report(&mut self, change: Change, facts: &Facts, detail: String) {
-        let (trail, names) = (facts.schema.trail(&facts.place), &facts.place.fields);
-        let owners = trail.iter().enumerate().take(names.len().max(1)).rev();
-        let mut owners = owners.filter_map(|(depth, node)| {
-            Some((depth, node.name().filter(|_| depth == 0).or(node.element().name())?))
-        });
-        let (depth, ty) = owners.next().unwrap_or_default();
-        let field: Vec<_> = names[depth..].iter().map(|name| path::escape(name)).collect();
-        let field = (!field.is_empty()).then(|| field.join("."));
-        self.found.push(Difference {
-            change,
-            ty: ty.into(),
-            field,
-            detail,
-            place: facts.place.clone(),
-        });
+        self.found.push(Difference::at(change, facts, detail));
     }
 }
 
@@ -123,7 +166,7 @@ fn summary(facts: &Facts) -> String {
     }
 }
 
-fn changes(old: &Facts, new: &Facts) -> Vec<String> {
+pub(super) fn changes(old: &Facts, new: &Facts) -> Vec<String> {
     // A structured-merge-diff schema has no say on these, so their absence is no change.
     let both_say = old.schema.graph().has_patch_rules && new.schema.graph().has_patch_rules;
     let mut changes = Vec::new();

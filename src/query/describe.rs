@@ -158,7 +158,7 @@ impl<'s> Facts<'s> {
     /// What was measured on the server for this field. Built-in types inside a CRD get none of it.
     pub fn behaviour(&self) -> Option<&'static measured::Behaviour> {
         let (parent, field) = self.field.filter(|_| !self.schema.is_custom(self.place.root))?;
-        measured::field(parent.element().name()?, &field.name)
+        measured::field(parent.element(), &field.name)
     }
 
     /// The first release that has this path, where the bundled ones can tell.
@@ -177,13 +177,28 @@ impl<'s> Facts<'s> {
         self.since().filter(|since| parent().as_ref() != Some(since))
     }
 
-    /// No schema has a marker for deprecated fields, so their descriptions have to tell.
+    /// Whether the server discards it, unless its feature gate is switched on.
+    pub fn is_gated(&self) -> bool {
+        self.behaviour().is_some_and(|it| it.dropped)
+    }
+
+    pub fn is_alpha(&self) -> bool {
+        let Some(kind) = self.schema.kind_of(self.place.root).filter(|_| self.field.is_none())
+        else {
+            // A description can outlive the stage that it names, but an alpha gate is never on.
+            return self.is_gated()
+                && self.prose().is_some_and(|it| it.text.to_lowercase().contains("alpha"));
+        };
+        kind.version.contains("alpha")
+    }
+
     pub fn is_deprecated(&self) -> bool {
-        let text = self.prose().map_or(String::new(), |it| it.text.to_lowercase());
-        let says_so = text.starts_with("deprecated")
-            || ["deprecated:", "deprecated.", "this field is deprecated"]
-                .iter()
-                .any(|it| text.contains(it));
+        let says_so = match self.field {
+            Some((parent, field)) => {
+                self.schema.deprecated_fields(parent.element()).contains(&field.name)
+            }
+            None => self.prose().is_some_and(Prose::says_deprecated),
+        };
         let resource = self.schema.kind_of(self.place.root).and_then(|kind| kind.resource.as_ref());
         says_so || self.field.is_none() && resource.is_some_and(|it| it.deprecation.is_some())
     }

@@ -3,17 +3,21 @@
 pub mod cel_rules;
 pub mod compare;
 pub mod comparison;
-mod complete;
 mod descendants;
 pub mod describe;
 pub mod draft;
 pub mod everyday;
-pub mod example;
+mod examples;
+pub mod folder;
+pub mod location;
 pub mod manifest;
-mod placeholder;
+pub mod placeholder;
+pub mod repository;
 pub mod search;
 pub mod snippet;
 #[cfg(test)]
 mod tests;
+pub mod upgrade;
 pub mod used_by;
 pub mod validate;
+pub mod worked_example;

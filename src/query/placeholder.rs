@@ -1,21 +1,66 @@
-//! Made-up values of the right type.
+//! Made-up values of the right type, which obey the rules of their field.
 
 use serde_json::json;
 
 use super::describe::Facts;
 use crate::schema::model::{Bound, Scalar};
 use crate::schema::{Node, short_name};
+use crate::validation::{sample_of, value_problem};
 use crate::value::{Object, Value};
 
-const WORDS: [&str; 4] = ["example", "second", "third", "fourth"];
+/// It stands for the object's name.
+pub const NAME: &str = "example";
+const WORDS: [&str; 4] = [NAME, "second", "third", "fourth"];
+/// Between them, they fit nearly every syntax. WORD and N differ by variant.
+const TEXTS: [&str; 11] = [
+    "WORD",
+    "example.com/WORD",
+    "WORD.example.com",
+    "/WORD",
+    "N",
+    "Nm",
+    "N0%",
+    "192.0.2.N",
+    "10.N.0.0/16",
+    "https://WORD.example.com",
+    "cpu",
+];
+const NUMBERS: [i64; 7] = [1, 2, 0, 10, 100, 3600, 30080];
 
-/// A value for the field: its default, or else one that holds only what is required.
+/// A value for the field: its default, its example, or else one that holds only what is required.
 /// Different `variant`s give different values, as far as the type has that many.
 pub fn field(facts: &Facts, variant: usize) -> Value {
-    match facts.default() {
-        Some(default) if variant == 0 && !default.value.is_object() => default.value.clone(),
+    let default = || facts.default().map(|it| it.value).filter(|it| !it.is_object());
+    let example = || facts.example().filter(|_| facts.node.fields().is_empty());
+    match variant {
+        0 if let Some(usual) = default().or_else(example) => usual.clone(),
         _ => wrap(facts.node, element(facts, variant)),
     }
+}
+
+/// The values to choose from, if the field has only a few.
+pub fn choices(facts: &Facts) -> Vec<Value> {
+    let mut choices: Vec<_> = facts.node.allowed().cloned().collect();
+    if facts.node.element().scalar() == Some(Scalar::Boolean) {
+        choices = vec![true.into(), false.into()];
+    } else if choices.is_empty() {
+        choices.extend(facts.checks().allowed.iter().map(|&it| Value::from(it)));
+    }
+    choices
+}
+
+/// Scalars that the field's element can hold, as far as the field alone decides.
+pub fn alternatives(facts: &Facts, variant: usize) -> Vec<Value> {
+    let (node, mut values) = (facts.node.element(), choices(facts));
+    if values.is_empty() {
+        values.extend(NUMBERS.map(Value::from));
+        let (word, number) = (WORDS[variant % WORDS.len()], (variant + 1).to_string());
+        values.extend(TEXTS.map(|it| Value::from(it.replace("WORD", word).replace('N', &number))));
+        values.extend(node.rules().pattern.as_deref().and_then(sample_of).map(Value::from));
+    }
+    let checks = facts.checks();
+    values.retain(|it| value_problem(node, it).is_none() && checks.admits(it));
+    values
 }
 
 /// Puts an element into the lists and maps that the node has around it.
@@ -33,7 +78,16 @@ pub fn element(facts: &Facts, variant: usize) -> Value {
     let node = facts.node.element();
     if !node.is_map() && node.fields().is_empty() {
         let default = facts.default().map(|it| it.value);
-        return scalar(node, facts.name(), default, variant);
+        let plain = scalar(node, facts.name(), default, variant);
+        if value_problem(node, &plain).is_none() && facts.checks().admits(&plain) {
+            return plain;
+        }
+        let others = alternatives(facts, variant);
+        let is_choice = !choices(facts).is_empty() || others.iter().all(Value::is_number);
+        return others
+            .get(if is_choice { variant % others.len().max(1) } else { 0 })
+            .cloned()
+            .unwrap_or(plain);
     }
     if facts.is_endless() {
         return Object::new().into();

@@ -50,18 +50,6 @@ pub fn snippet(
     Ok(lines?.join("\n"))
 }
 
-pub(super) fn documents(schema: &Schema, fields: &[Found]) -> Vec<(Place, Value)> {
-    let mut documents: Vec<(Place, Value)> = Vec::new();
-    for found in fields {
-        let (root, body) = (Place::root(found.place.root), build(schema, found));
-        match documents.iter_mut().find(|(known, _)| *known == root) {
-            Some((_, document)) => unite(schema.node(root.root), document, body),
-            None => documents.push((root, body)),
-        }
-    }
-    documents
-}
-
 /// Makes a kind's body a manifest.
 pub(super) fn with_header(schema: &Schema, root: &Place, body: Value) -> Value {
     let Some(kind) = schema.kind_of(root.root) else {
@@ -69,24 +57,14 @@ pub(super) fn with_header(schema: &Schema, root: &Place, body: Value) -> Value {
     };
     let mut document = json!({"apiVersion": kind.api_version(), "kind": kind.name});
     if schema.stored_kind(root.root).is_some() {
-        document["metadata"] = json!({"name": "example"});
+        document["metadata"] = json!({"name": placeholder::NAME});
     }
-    unite(schema.node(root.root), &mut document, body);
+    json_patch::merge(&mut document, &body);
     document
 }
 
-fn build(schema: &Schema, found: &Found) -> Value {
-    let facts = Facts::at(schema, found.place.clone());
-    let value = match &found.picks[found.place.fields.len()][..] {
-        [] => placeholder::field(&facts, 0),
-        picks => wrap(facts.node, picks, placeholder::element(&facts, 0)),
-    };
-    nest(schema, found, value)
-}
-
 /// Puts a field's value inside its ancestors.
-pub(super) fn nest(schema: &Schema, found: &Found, mut value: Value) -> Value {
-    let mut place = found.place.clone();
+pub(super) fn nest(schema: &Schema, mut place: Place, mut value: Value) -> Value {
     while let Some(name) = place.fields.pop() {
         let facts = Facts::at(schema, place.clone());
         // An item cannot stand without its keys and required fields; other ancestors already exist.
@@ -95,13 +73,16 @@ pub(super) fn nest(schema: &Schema, found: &Found, mut value: Value) -> Value {
             false => Object::new().into(),
         };
         value::as_map(&mut parent).insert(name, value);
-        value = wrap(facts.node, &found.picks[place.fields.len()], parent);
+        value = placeholder::wrap(facts.node, parent);
     }
     value
 }
 
 /// Each list and map around the node's element, outermost first, with what the path says of it.
-fn picked<'s, 'p>(node: Node<'s>, picks: &'p [Pick]) -> Vec<(Node<'s>, Option<&'p Pick>)> {
+pub(super) fn picked<'s, 'p>(
+    node: Node<'s>,
+    picks: &'p [Pick],
+) -> Vec<(Node<'s>, Option<&'p Pick>)> {
     let mut picks = picks.iter().peekable();
     let mut picked = Vec::new();
     for layer in node.layers() {
@@ -111,45 +92,6 @@ fn picked<'s, 'p>(node: Node<'s>, picks: &'p [Pick]) -> Vec<(Node<'s>, Option<&'
         }
     }
     picked
-}
-
-fn wrap(node: Node, picks: &[Pick], element: Value) -> Value {
-    let around = picked(node, picks).into_iter().rev();
-    around.fold(element, |mut inner, (layer, pick)| match pick {
-        Some(Pick::Key(key)) => json!({ key: inner }),
-        Some(Pick::Match(pairs)) if inner.is_object() => {
-            let declared = pairs.iter().filter(|(name, _)| layer.element().child(name).is_some());
-            value::as_map(&mut inner).extend(declared.cloned());
-            json!([inner])
-        }
-        _ if layer.is_list() => json!([inner]),
-        _ => json!({"key": inner}),
-    })
-}
-
-/// Adds one snippet to another. Items with the same keys become one.
-fn unite(node: Node, document: &mut Value, addition: Value) {
-    match (document, addition) {
-        (Value::Object(map), Value::Object(additions)) => {
-            for (key, addition) in additions {
-                match (map.get_mut(&key), node.child(&key)) {
-                    (Some(value), Some(child)) => unite(child, value, addition),
-                    _ => drop(map.insert(key, addition)),
-                }
-            }
-        }
-        (Value::Array(items), Value::Array(additions)) => {
-            for addition in additions {
-                let is_twin =
-                    |item: &&mut Value| node.keys().iter().all(|key| item[key] == addition[key]);
-                match (items.iter_mut().find(is_twin), node.item()) {
-                    (Some(twin), Some(item)) => unite(item, twin, addition),
-                    _ => items.push(addition),
-                }
-            }
-        }
-        _ => {}
-    }
 }
 
 fn json_path(schema: &Schema, found: &Found) -> String {

@@ -1,5 +1,5 @@
 use super::describe::Facts;
-use super::draft::{self, Draft};
+use super::draft::{Draft, Mark};
 use super::search::{Index, Within};
 use crate::schema::Place;
 use crate::server::Server;
@@ -63,16 +63,14 @@ fn the_snippet_of_every_path_parses_and_fits_its_schema() {
 fn a_draft_takes_checked_values_and_comments() {
     let schema = crate::preview::story::samples_schema();
     let place = |path: &str| schema.find(path, None).unwrap().place;
-    let (minutes, mut draft) = (place("trail.spec.stops.minutes"), Draft::default());
-    let parse = |typed| draft::parse_value(schema.node_at(&minutes), typed);
-    assert_eq!(parse("91").unwrap_err(), "must be at most 90, not 91");
-    assert!(parse("soon").unwrap_err().contains("expected integer"));
-    draft.set(&minutes, parse("45").unwrap());
-    draft.set(
-        &place("trail.spec.notices"),
-        draft::parse_value(schema.node_at(&place("trail.spec.notices")), "on").unwrap(),
-    );
-    draft.toggle(&place("trail.spec.grade"));
+    let typed = |path: &str, text| Mark::typed(&schema, place(path).into(), text);
+    let minutes = |text| typed("trail.spec.stops.minutes", text);
+    assert_eq!(minutes("91").unwrap_err(), "must be at most 90, not 91");
+    assert!(minutes("soon").unwrap_err().contains("expected integer"));
+    let mut draft = Draft::default();
+    draft.set(&schema, minutes("45").unwrap());
+    draft.set(&schema, typed("trail.spec.notices", "on").unwrap());
+    draft.set(&schema, Mark { found: place("trail.spec.grade").into(), value: None });
     draft.has_comments = true;
     insta::assert_snapshot!(draft.yaml(&schema));
 }

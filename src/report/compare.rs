@@ -1,8 +1,9 @@
 //! Differences between two sources, one a line.
 
-use super::text::{self, Line, span};
+use super::text::{self, Line, Span, span};
 use super::theme;
 use crate::query::compare::{Change, Difference};
+use crate::query::upgrade::{Impact, Weight};
 use crate::schema::{package, short_name};
 
 /// The sign and the name, the detail, and the type's group and version.
@@ -20,8 +21,29 @@ pub fn cells(difference: &Difference) -> [Line; 3] {
         if difference.detail.starts_with("merge rule") { theme::RULE } else { theme::PLAIN };
     [
         name.into(),
-        text::line(&difference.detail, detail),
+        [span(&difference.detail, detail)].into_iter().chain(brought(difference)).collect(),
         text::line(package.strip_prefix("io.k8s.api.").unwrap_or(package), theme::FAINT),
+    ]
+}
+
+fn brought(difference: &Difference) -> Option<Span> {
+    let others = difference.brings.iter().filter(|it| !difference.detail.contains(*it)).count();
+    (others > 0).then(|| span(format!(", with {}", text::count(others, "type")), theme::FAINT))
+}
+
+/// The place in the user's file, how much it matters, and the difference.
+pub fn impact(impact: &Impact) -> [Line; 4] {
+    let [name, detail, _] = cells(&impact.difference);
+    let weight = match impact.weight {
+        Weight::Breaks => text::line("breaks", theme::ALARM),
+        Weight::Warns => text::line("warns", theme::WARNING),
+        Weight::Differs => text::line("differs", theme::FAINT),
+    };
+    [
+        text::line(format!("{}:{}:", impact.file, impact.position.line), theme::STRONG),
+        weight,
+        name,
+        detail,
     ]
 }
 

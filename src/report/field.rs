@@ -50,10 +50,16 @@ pub fn rule(rule: ListRule) -> String {
 }
 
 /// How it merges, in `width` columns, with `!` if a patch merges it differently; or that it is
-/// deprecated, which matters more.
+/// deprecated or gated, which matters more.
 pub fn relationship(facts: &Facts, width: usize) -> Line {
     if facts.field.is_some() && facts.is_deprecated() {
         return text::clip(text::line("deprecated", theme::FAINT), width);
+    }
+    if facts.is_gated() {
+        return text::clip(
+            text::line(if facts.is_alpha() { "alpha" } else { "gate off" }, theme::CHANGED),
+            width,
+        );
     }
     let list = facts.node.layers().find_map(|layer| facts.rules_of(layer));
     let words = match list {
@@ -113,6 +119,7 @@ pub fn legend(width: usize) -> Vec<Line> {
         ("atomic", theme::RULE, "a list or map that is replaced whole"),
         ("!", theme::WARNING, "a patch merges it unlike server-side apply"),
         ("immutable", theme::CHANGED, "it cannot change after creation"),
+        ("gate off", theme::CHANGED, "or alpha: the server discards it by default"),
     ];
     let line = |(mark, style, meaning)| {
         text::wrap(span(format!("{mark:10}"), style), meaning, theme::PLAIN, width)

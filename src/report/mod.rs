@@ -4,6 +4,7 @@ pub mod ascii;
 pub mod breaks;
 pub mod compare;
 pub mod contrast;
+pub mod deploy;
 pub mod detail;
 pub mod field;
 pub mod manifest;

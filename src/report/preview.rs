@@ -8,7 +8,7 @@ use super::text::{self, Line, Span, count, span};
 use super::{reason, theme};
 use crate::explain::{Explained, Mark, Remark, Row, Shown, Warning, fold};
 use crate::fieldpath;
-use crate::preview::{Mode, Outcome};
+use crate::preview::{Action, Mode, Outcome};
 use crate::value::secret::MASK;
 
 /// Whether a Secret's values are shown.
@@ -33,7 +33,7 @@ pub fn outcome(outcome: Outcome) -> Span {
 /// `server-side apply by ci, forced`.
 pub fn method(preview: &Explained) -> String {
     let options = &preview.options;
-    let mut method = options.mode.title().to_owned();
+    let mut method = options.mode_title().to_owned();
     if options.mode != Mode::Structured {
         method += &format!(" by {}", options.manager_name(preview.creates));
     }
@@ -48,10 +48,12 @@ pub fn tally(preview: &Explained) -> String {
     let mut tally = match (preview.outcome, preview.explanation.changes.len()) {
         (Outcome::Conflict, _) => count(preview.conflicts.len(), "field") + " contested",
         (Outcome::Invalid, _) => count(preview.errors.len(), "error"),
+        _ if preview.action == Action::Delete => "deleted".into(),
         _ if preview.creates => "a new object".into(),
         (_, 0) => "no change".into(),
         (_, changes) => count(changes, "change"),
     };
+    tally.extend(preview.restarts_pods.then_some(", pods restart"));
     let warnings = preview.explanation.warnings.len();
     tally.extend((warnings > 0).then(|| format!(", {}", count(warnings, "warning"))));
     tally
@@ -158,7 +160,11 @@ pub fn report(preview: &Explained, secrets: Secrets, width: usize) -> Vec<Line> 
     let rows = &preview.explanation.rows;
     let mut lines = vec![summary(preview)];
     let mut told = String::new();
-    let shown = if rows.iter().any(Row::is_notable) { fold(rows) } else { Vec::new() };
+    let shown = if !preview.is_removed && rows.iter().any(Row::is_notable) {
+        fold(rows)
+    } else {
+        Vec::new()
+    };
     for part in shown {
         let Shown::Row(index) = part else {
             lines.push(fold_row(&rows[part.rows()]));
@@ -201,11 +207,7 @@ impl Margin {
     }
 
     fn owners(&self, row: &Row) -> Line {
-        let name = |(index, name): (usize, &String)| {
-            let colour = self.managers.binary_search(name).unwrap_or(0) % theme::MANAGERS.len();
-            span(format!("{}{name}", if index > 0 { ", " } else { "" }), theme::MANAGERS[colour])
-        };
-        row.owners.iter().enumerate().map(name).collect()
+        super::manifest::owners(&row.owners, &self.managers)
     }
 
     pub fn line(&self, row: &Row, secrets: Secrets) -> Line {

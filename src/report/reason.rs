@@ -61,7 +61,7 @@ pub fn why(preview: &Explained, row: &Row) -> String {
 /// `path` is that of the line or the change that has the reason.
 pub fn sentence(preview: &Explained, path: &[Step], reason: &Reason) -> String {
     let (path, _) = fieldpath::discreet(preview.target.secrecy(), &path[..reason.depth]);
-    let (me, mode) = (&preview.explanation.writer, preview.options.mode.title());
+    let (me, mode) = (&preview.explanation.writer, preview.options.mode_title());
     let (field, subject) = (fieldpath::show(path), subject(path));
     let whole = |is_atomic: &bool| if *is_atomic { " whole, as it is atomic" } else { "" };
     let owns =

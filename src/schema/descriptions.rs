@@ -6,10 +6,12 @@ static INDEX: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptions.ind
 static TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/descriptions.text"));
 
 /// The release that they were written for.
-pub const RELEASE: &str = "1.34";
+pub const RELEASE: &str = env!("DESCRIBED_RELEASE");
 
 /// Where the types of the retired `extensions` group went.
 const SUCCESSORS: [&str; 2] = ["io.k8s.api.apps", "io.k8s.api.networking"];
+
+const VERSIONS: [&str; 7] = ["v2", "v1", "v1beta2", "v1beta1", "v1alpha3", "v1alpha2", "v1alpha1"];
 
 fn exact(ty: &str, field: Option<&str>) -> Option<&'static str> {
     let key = field.map_or_else(|| ty.to_owned(), |field| [ty, " ", field].concat());
@@ -24,7 +26,7 @@ fn exact(ty: &str, field: Option<&str>) -> Option<&'static str> {
 }
 
 /// The description of a type, or of one of its fields. A type of a retired version gets that of
-/// its namesake in a stable one.
+/// its namesake in the most stable one that has it.
 pub fn find(ty: &str, field: Option<&str>) -> Option<&'static str> {
     exact(ty, field).or_else(|| {
         let group = package(package(ty));
@@ -32,7 +34,7 @@ pub fn find(ty: &str, field: Option<&str>) -> Option<&'static str> {
             "io.k8s.api.extensions" => &SUCCESSORS[..],
             _ => &[group],
         };
-        let mut packages = (groups.iter()).flat_map(|group| [(group, "v2"), (group, "v1")]);
+        let mut packages = groups.iter().flat_map(|group| VERSIONS.map(|version| (group, version)));
         packages.find_map(|(group, version)| {
             exact(&format!("{group}.{version}.{}", short_name(ty)), field)
         })

@@ -11,17 +11,35 @@ pub fn since(ty: &str, field: Option<&str>) -> Option<u32> {
     index.ok().map(|index| SINCE[index].1)
 }
 
+fn versions(kind: &str) -> impl Iterator<Item = &'static ((&'static str, &'static str), u32)> {
+    LAST_SEEN.iter().filter(move |((name, _), _)| name.eq_ignore_ascii_case(kind))
+}
+
 /// For an API version that the newest release no longer serves: when it went, and what to use.
 pub fn removal(api_version: &str, kind: &str) -> Option<String> {
-    let versions =
-        || LAST_SEEN.iter().filter(move |((name, _), _)| name.eq_ignore_ascii_case(kind));
-    let &((kind, _), last) = versions().find(|((_, version), _)| *version == api_version)?;
+    let &((kind, _), last) = versions(kind).find(|((_, version), _)| *version == api_version)?;
     let next = MINORS.iter().find(|&&minor| minor > last)?;
     // Across a gap in the bundled releases, it may have gone in any release between.
     let when = format!("in 1.{next}{}", if *next == last + 1 { "" } else { " or earlier" });
+    Some(match successor(api_version, kind) {
+        Some(successor) => {
+            format!("{api_version} {kind} was removed {when}; use {successor}.")
+        }
+        None => format!("{api_version} {kind} was removed {when}, and has no successor."),
+    })
+}
+
+/// The first bundled release that lacks it, if the newest does.
+pub fn removed_in(api_version: &str, kind: &str) -> Option<u32> {
+    let &(_, last) = versions(kind).find(|((_, version), _)| *version == api_version)?;
+    MINORS.iter().copied().find(|&minor| minor > last)
+}
+
+/// The API version in which the newest release has the kind.
+pub fn successor(api_version: &str, kind: &str) -> Option<&'static str> {
     let group =
         |version: &'_ str| version.split_once('/').map_or(String::new(), |(group, _)| group.into());
-    let current = versions()
+    let current = versions(kind)
         .filter(|(_, minor)| Some(minor) == MINORS.last())
         .map(|((_, version), _)| *version);
     let rank = |version: &&str| {
@@ -30,12 +48,7 @@ pub fn removal(api_version: &str, kind: &str) -> Option<String> {
             version_rank(version.rsplit('/').next().unwrap_or(version)),
         )
     };
-    Some(match current.min_by_key(rank) {
-        Some(successor) => {
-            format!("{api_version} {kind} was removed {when}; use {successor}.")
-        }
-        None => format!("{api_version} {kind} was removed {when}, and has no successor."),
-    })
+    current.min_by_key(rank)
 }
 
 /// Whether kube-apiserver itself serves this API group, in any bundled release.

@@ -117,6 +117,13 @@ impl Schema {
         Err(LookupError::NoRoot { name, api_version: api_version.map(Into::into) })
     }
 
+    /// Resolves a PATH that starts below this kind or type.
+    pub fn find_below(&self, root: TypeId, text: &str) -> Result<Found, LookupError> {
+        let tokens =
+            path::tokens(text).map_err(|cause| LookupError::Syntax { path: text.into(), cause })?;
+        self.descend(Place::root(root).into(), &tokens)
+    }
+
     fn find_root(
         &self,
         name: &str,

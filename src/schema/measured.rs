@@ -1,15 +1,14 @@
 //! What the API server does to the fields of built-in types that no schema tells: its defaults,
-//! and which empty values it keeps. `assets/server/measure.py` measures it.
+//! and which empty values it keeps. `assets/server/measure.py` measures it, for each release.
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+use foldhash::HashMap;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-/// The release on which the table was measured.
-pub const RELEASE: &str = "1.34";
-pub const MINOR: u32 = 34;
+use super::Node;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
@@ -67,17 +66,33 @@ const fn row(ty: &'static str, field: &'static str, json: &'static str) -> Row {
     Row { ty, field, json, parsed: OnceLock::new() }
 }
 
-// `ROWS`, which `build/main.rs` makes of `assets/server/fields.tsv`.
+// `TABLES`, oldest first, which `build/main.rs` makes of the files in `assets/server`.
 include!(concat!(env!("OUT_DIR"), "/measured.rs"));
 
-/// The rows of one type, by field name.
-pub fn rows(ty: &str) -> &'static [Row] {
-    let start = ROWS.partition_point(|row| row.ty < ty);
-    &ROWS[start..start + ROWS[start..].partition_point(|row| row.ty == ty)]
+pub const NEWEST: u32 = TABLES[TABLES.len() - 1].0;
+
+fn nearest(release: u32) -> usize {
+    TABLES.iter().rposition(|&(minor, _)| minor <= release).unwrap_or(0)
 }
 
-pub fn field(ty: &str, field: &str) -> Option<&'static Behaviour> {
-    among(rows(ty), field)
+/// The measured release that stands in for this one.
+pub fn release_for(release: u32) -> u32 {
+    TABLES[nearest(release)].0
+}
+
+/// The rows of a struct's type, by field name.
+pub fn rows(node: Node) -> &'static [Row] {
+    type ByType = HashMap<&'static str, &'static [Row]>;
+    static BY_TYPE: [OnceLock<ByType>; TABLES.len()] = [const { OnceLock::new() }; TABLES.len()];
+    let Some(name) = node.name() else { return &[] };
+    let table = nearest(node.release());
+    let types = || TABLES[table].1.chunk_by(|left, right| left.ty == right.ty);
+    let by_type = BY_TYPE[table].get_or_init(|| types().map(|rows| (rows[0].ty, rows)).collect());
+    by_type.get(name).copied().unwrap_or_default()
+}
+
+pub fn field(owner: Node, field: &str) -> Option<&'static Behaviour> {
+    among(rows(owner), field)
 }
 
 pub fn among(rows: &'static [Row], field: &str) -> Option<&'static Behaviour> {
@@ -85,8 +100,8 @@ pub fn among(rows: &'static [Row], field: &str) -> Option<&'static Behaviour> {
 }
 
 /// Whether the table covers this kind's type and all that it reaches.
-pub fn covers(ty: &str) -> bool {
-    field(ty, "").is_some()
+pub fn covers(root: Node) -> bool {
+    field(root, "").is_some()
 }
 
 #[cfg(test)]
@@ -94,9 +109,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_table_is_sorted_and_every_row_parses() {
-        assert!(ROWS.is_sorted_by_key(|row| (row.ty, row.field)));
-        let defaults = ROWS.iter().flat_map(|row| &row.behaviour().defaults);
-        assert!(defaults.count() > 50);
+    fn each_table_is_sorted_and_every_row_parses() {
+        for (_, rows) in TABLES {
+            assert!(rows.is_sorted_by_key(|row| (row.ty, row.field)));
+            assert!(rows.iter().flat_map(|row| &row.behaviour().defaults).count() > 50);
+        }
     }
 }

@@ -45,16 +45,20 @@ pub struct Schema {
     pub admission: Option<admission::Admission>,
     kind_by_type: HashMap<TypeId, usize>,
     references: OnceLock<Vec<model::Reference>>,
+    /// For each type, once it is asked for.
+    deprecated: OnceLock<Vec<OnceLock<Vec<String>>>>,
 }
 
 impl Schema {
-    pub fn new(mut graph: Graph, title: String) -> Self {
+    pub fn new(mut graph: Graph, title: String, release: Option<u32>) -> Self {
+        graph.release = release.unwrap_or(measured::NEWEST);
         graph.sort_kinds();
         let kinds = graph.kinds.iter().enumerate();
         Self {
             kind_by_type: kinds.map(|(index, kind)| (kind.ty, index)).collect(),
             references: OnceLock::new(),
-            release: None,
+            deprecated: OnceLock::new(),
+            release,
             matches_descriptions: false,
             is_from_files: false,
             skipped: Vec::new(),
@@ -71,7 +75,7 @@ impl Schema {
 
     /// The release whose rules objects are held to.
     pub fn server_release(&self) -> u32 {
-        self.release.unwrap_or(measured::MINOR)
+        self.graph.release
     }
 
     pub fn graph(&self) -> &Graph {
@@ -112,7 +116,10 @@ impl Schema {
 
     /// The kind that a manifest names.
     pub fn kind(&self, api_version: &str, name: &str) -> Option<&Kind> {
-        (self.kinds().iter()).find(|kind| kind.name == name && kind.api_version() == api_version)
+        let (group, version) =
+            api_version.split_once('/').filter(|it| !it.0.is_empty()).unwrap_or(("", api_version));
+        (self.kinds().iter())
+            .find(|kind| kind.name == name && kind.group == group && kind.version == version)
     }
 
     /// Every type that has a name, with its full name.

@@ -64,6 +64,10 @@ impl<'s> Node<'s> {
         &self.graph[self.id]
     }
 
+    pub fn release(self) -> u32 {
+        self.graph.release
+    }
+
     pub fn name(self) -> Option<&'s str> {
         self.ty().name.as_deref()
     }

@@ -59,6 +59,13 @@ pub fn tokens(path: &str) -> Result<Vec<Token>, String> {
     Ok(tokens)
 }
 
+/// Parts `PATH=VALUE` at the first `=` outside brackets.
+pub fn split_setting(setting: &str) -> Option<(&str, &str)> {
+    let is_outside = |&at: &usize| tokens(&setting[..at]).is_ok();
+    let at = setting.match_indices('=').map(|(at, _)| at).find(is_outside)?;
+    Some((&setting[..at], &setting[at + 1..]))
+}
+
 /// The offsets at which `wanted` stands outside quotes.
 fn unquoted(text: &str, wanted: char) -> impl Iterator<Item = usize> {
     let (mut quote, mut escaped) = (None, false);

@@ -2,6 +2,7 @@
 
 use super::model::Field;
 use super::{Kind, ListRule, Node, Schema, TypeId, descriptions, short_name};
+use crate::fieldpath::Step;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Place {
@@ -34,7 +35,52 @@ pub struct Prose<'s> {
     pub borrowed_from: Option<&'static str>,
 }
 
+impl Prose<'_> {
+    /// No schema has a marker for deprecated fields, so their descriptions have to tell.
+    pub fn says_deprecated(self) -> bool {
+        if !self.text.contains("eprecated") && !self.text.contains("DEPRECATED") {
+            return false;
+        }
+        let text = self.text.to_lowercase();
+        let starts = [
+            ". deprecated:",
+            ". deprecated.",
+            "\ndeprecated:",
+            "\ndeprecated.",
+            "this field is deprecated",
+        ];
+        text.starts_with("deprecated")
+            || starts.iter().any(|it| text.contains(it))
+            || self.text.contains(" Deprecated: ")
+    }
+}
+
 impl Schema {
+    /// The names of those of a struct's fields whose descriptions call them so.
+    pub fn deprecated_fields(&self, node: Node) -> &[String] {
+        let all =
+            self.deprecated.get_or_init(|| self.graph.ids().map(|_| Default::default()).collect());
+        all[node.id.index()].get_or_init(|| {
+            let fields = node.map().into_iter().flat_map(|map| &map.fields);
+            let is_deprecated = |it: &&Field| {
+                it.name != "deprecated"
+                    && self.field_prose(node, it).is_some_and(Prose::says_deprecated)
+            };
+            fields.filter(is_deprecated).map(|it| it.name.clone()).collect()
+        })
+    }
+
+    /// The field that a path into an object belongs to. Map keys and list items are no fields.
+    pub fn place_of(&self, root: TypeId, path: &[Step]) -> Place {
+        let (mut node, mut fields) = (Some(self.node(root)), Vec::new());
+        for step in path {
+            let field = step.name().filter(|name| node.is_some_and(|it| it.field(name).is_some()));
+            fields.extend(field.map(String::from));
+            node = node.and_then(|it| step.name().map_or(it.item(), |name| it.child(name)));
+        }
+        self.closest_place(root, &fields)
+    }
+
     /// The node of the root, then of each field, as far as they exist.
     pub fn trail<'s>(&'s self, place: &Place) -> Vec<Node<'s>> {
         let mut trail = vec![self.node(place.root)];

@@ -12,41 +12,51 @@ type Gated = (&'static str, &'static str);
 
 /// Drops them, as the server does, except those that the live object already uses. If there were
 /// any, it returns the object as it was.
-pub fn drop_disabled(root: Node, release: u32, object: &mut Value, live: &Value) -> Option<Value> {
-    let used = gated(root, release, object);
+pub fn drop_disabled(root: Node, object: &mut Value, live: &Value) -> Option<Value> {
+    let used = gated(root, object);
     if used.is_empty() {
         return None;
     }
-    let (ungated, in_use) = (object.clone(), gated(root, release, &mut live.clone()));
-    retain(root, release, object, &mut |field| in_use.contains(&field));
+    let (ungated, in_use) = (object.clone(), gated(root, &mut live.clone()));
+    retain(root, object, &mut |field| in_use.contains(&field));
     (!used.is_subset(&in_use)).then_some(ungated)
 }
 
-fn gated(root: Node, release: u32, object: &mut Value) -> HashSet<Gated> {
+fn gated(root: Node, object: &mut Value) -> HashSet<Gated> {
     let mut used = HashSet::new();
-    retain(root, release, object, &mut |field| {
+    retain(root, object, &mut |field| {
         used.insert(field);
         true
     });
     used
 }
 
-fn retain(node: Node, release: u32, value: &mut Value, keep: &mut impl FnMut(Gated) -> bool) {
+fn retain(node: Node, value: &mut Value, keep: &mut impl FnMut(Gated) -> bool) {
     if node.name() == Some(POD_SPEC) {
-        retain_image_volumes(value, keep);
-        if release == measured::MINOR {
+        let is_off = |list: &str, field: &str| {
+            let owner = node.field(list).map(Node::element).filter(|it| it.field(field).is_some());
+            owner.and_then(|it| measured::field(it, field)).is_some_and(|it| it.dropped)
+        };
+        if is_off("volumes", "image") {
+            retain_image_volumes(value, keep);
+        }
+        if is_off("containers", "restartPolicyRules") {
             retain_restart_policies(value, keep);
         }
     }
     match (value, node.item()) {
-        (Value::Array(items), Some(item)) => {
-            items.iter_mut().for_each(|it| retain(item, release, it, keep))
-        }
+        (Value::Array(items), Some(item)) => items.iter_mut().for_each(|it| retain(item, it, keep)),
         (Value::Object(map), _) => {
-            let rows = measured::rows(node.name().unwrap_or_default());
+            let rows = measured::rows(node);
             map.retain(|key, value| {
-                if let Some(child) = node.child(key).filter(|_| value::is_container(value)) {
-                    retain(child, release, value, keep);
+                if value::is_container(value)
+                    && let Some(child) = node.child(key)
+                {
+                    let had_fields = !value::is_hollow(value);
+                    retain(child, value, keep);
+                    if key == "lifecycle" && had_fields && value::is_hollow(value) {
+                        return false;
+                    }
                 }
                 let row = rows.iter().find(|row| row.field == key);
                 row.is_none_or(|row| !row.behaviour().dropped || keep((row.ty, row.field)))

@@ -58,7 +58,7 @@ impl GoTypes<'_> {
 
     fn fields(&mut self, node: Node, map: &mut Object, path: &mut Path) {
         let ty = node.name().unwrap_or_default();
-        let rows = if self.measured { measured::rows(ty) } else { &[] };
+        let rows = if self.measured { measured::rows(node) } else { &[] };
         map.retain(|key, value| {
             let Some(child) = node.child(key) else {
                 let problem =
@@ -115,7 +115,7 @@ impl GoTypes<'_> {
         let holds = |(sibling, values): (&String, &Vec<Value>)| {
             values.contains(map.get(sibling).unwrap_or(&Value::Null))
         };
-        let rows = measured::rows(node.name().unwrap_or_default()).iter();
+        let rows = measured::rows(node).iter();
         let absent =
             rows.filter(|row| !map.contains_key(row.field) && node.field(row.field).is_some());
         let filled = absent.filter_map(|row| {
@@ -149,6 +149,14 @@ impl GoTypes<'_> {
                     Ok(bytes) => return *value = BASE64.encode(bytes).into(),
                     Err(_) => Some("must be base64"),
                 }
+            }
+            (_, Some("int32"), _) if let Some(whole) = value.as_i64() => {
+                if i32::try_from(whole).is_err() {
+                    let problem = Problem::new(path, Reason::TypeInvalid, "must fit in 32 bits");
+                    self.found.overflows.push(problem.found(value));
+                    *value = (whole as i32).into();
+                }
+                None
             }
             (_, Some("int32" | "int-or-string"), Value::Number(number)) => {
                 let fits = number.as_i64().is_some_and(|it| i32::try_from(it).is_ok());

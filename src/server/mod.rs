@@ -61,6 +61,8 @@ pub struct Decoded {
     /// Fields that were dropped. Only a strict request minds.
     pub unknown: Vec<Problem>,
     pub problems: Vec<Problem>,
+    /// Numbers that were cut to 32 bits. Only a server-side apply lets that pass.
+    pub overflows: Vec<Problem>,
     /// The maps that held an empty list or map, or a quantity in another spelling.
     respelled: Vec<Path>,
 }
@@ -116,8 +118,7 @@ impl<'s> Endpoint<'s> {
 
     /// Whether all of the kind's defaults are known.
     pub fn knows_defaults(self) -> bool {
-        self.kind.is_none_or(|kind| kind.custom)
-            || measured::covers(self.root.name().unwrap_or_default())
+        self.kind.is_none_or(|kind| kind.custom) || measured::covers(self.root)
     }
 
     pub fn has_status(self) -> bool {

@@ -4,7 +4,7 @@
 use foldhash::HashMap;
 
 use super::Endpoint;
-use crate::fieldpath::Step;
+use crate::fieldpath;
 use crate::merge::typed::{self, Duplicates, below};
 use crate::schema::Node;
 use crate::schema::model::Scalar;
@@ -27,6 +27,14 @@ impl Endpoint<'_> {
             problems.extend(without_follow_ups(&problems, later));
         }
         let mut findings = self.judge(&mut object, live).findings;
+        for overflow in decoded.overflows {
+            match findings.problems.iter().any(|it| it.path == overflow.path) {
+                true => problems.push(overflow),
+                false => findings
+                    .warnings
+                    .push(overflow.mend("an apply cuts it, and any other write is refused")),
+            }
+        }
         findings.warnings = without_follow_ups(&problems, findings.warnings);
         problems.extend(without_follow_ups(&problems, findings.problems));
         Findings { problems, ..findings }
@@ -38,10 +46,7 @@ fn salvage(root: Node, object: &Value, problems: &[Problem]) -> Value {
     let mut object = object.clone();
     for problem in problems.iter().filter(|it| it.reason == Reason::TypeInvalid) {
         let node = problem.path.iter().try_fold(root, below);
-        let value = problem.path.iter().try_fold(&mut object, |at, step| match step {
-            Step::Index(index) => at.get_mut(index),
-            _ => at.get_mut(step.name()?),
-        });
+        let value = fieldpath::get_mut(&mut object, &problem.path);
         if let (Some(node), Some(value)) = (node, value) {
             *value = likely_meant(node, value);
         }

@@ -41,7 +41,7 @@ impl Endpoint<'_> {
         let mut ungated = None;
         if self.kind.is_some() && !self.is_custom() && self.subresource.is_none() {
             let ty = self.root.name().unwrap_or_default();
-            ungated = gates::drop_disabled(self.root, self.server.release, object, before);
+            ungated = gates::drop_disabled(self.root, object, before);
             stored.unknowable = registry::prepare(ty, object, live);
             if let Some(ungated) = &mut ungated {
                 registry::prepare(ty, ungated, live);
@@ -67,11 +67,11 @@ impl Endpoint<'_> {
             self.admit(object, live, &mut stored.findings);
         }
         stored.findings.warnings.extend(self.deprecation());
-        if self.kind.is_some() && !self.is_custom() && self.server.release > measured::MINOR {
+        if self.kind.is_some() && !self.is_custom() && self.server.release > measured::NEWEST {
             stored
                 .findings
                 .unchecked
-                .push(format!("what has changed in the rules since {}", measured::RELEASE));
+                .push(format!("what has changed in the rules since 1.{}", measured::NEWEST));
         }
         stored
     }

@@ -1,5 +1,7 @@
 //! Gathers what admission goes by: from a cluster, and from the user's files on top of that.
 
+use std::sync::Arc;
+
 use foldhash::HashSet;
 
 use super::SchemaFile;
@@ -12,6 +14,8 @@ use crate::value::{Input, ReadError, Value, files_in, text};
 #[derive(Debug, Clone, Default)]
 pub struct AdmissionSource {
     pub files: Vec<SchemaFile>,
+    /// The manifests of a deploy. Their Namespaces, policies, bindings and params count too.
+    pub beside: Vec<Arc<Input>>,
     /// Whether a cluster's own are fetched. Only what gives a verdict has a use for them.
     pub is_fetched: bool,
     /// The namespace of objects that state none.
@@ -28,7 +32,8 @@ impl AdmissionSource {
         let namespace = cluster.map(|it| it.namespace.as_str()).or(self.namespace.as_deref());
         let mut admission = Admission::new(namespace.unwrap_or("default"));
         let cluster = cluster.filter(|_| self.is_fetched);
-        if cluster.is_none() && self.files.is_empty() {
+        let beside = self.read_beside();
+        if cluster.is_none() && self.files.is_empty() && beside.is_empty() {
             return Ok(Vec::new());
         }
         let mut fetcher =
@@ -36,7 +41,7 @@ impl AdmissionSource {
         if let Some(fetcher) = &mut fetcher {
             fetcher.fetch_rules(&mut admission);
         }
-        let objects = self.read()?;
+        let objects = [self.read()?, beside].concat();
         let is_registered = |it: &Value| text(&it["apiVersion"]).starts_with(GROUP);
         let (registered, others): (Vec<_>, Vec<_>) = objects.into_iter().partition(is_registered);
         let stated: Vec<_> = registered
@@ -72,6 +77,23 @@ impl AdmissionSource {
             }
         }
         Ok(inputs)
+    }
+
+    /// What is wrong with these files is for their own previews to name.
+    fn read_beside(&self) -> Vec<Value> {
+        let of_kinds = |kinds: &[&str]| -> Vec<Value> {
+            let holders =
+                self.beside.iter().filter(|it| kinds.iter().any(|kind| it.text.contains(kind)));
+            let is_wanted = |it: &Value| {
+                kinds.contains(&text(&it["kind"])) && it["metadata"]["name"].is_string()
+            };
+            let objects = holders
+                .flat_map(|it| it.objects_where(&it.pieces(), is_wanted).unwrap_or_default());
+            objects.map(|it| it.value).collect()
+        };
+        let rules = of_kinds(&["Namespace", POLICY, BINDING]);
+        let params = rules.iter().filter_map(|it| it["spec"]["paramKind"]["kind"].as_str());
+        [of_kinds(&params.collect::<Vec<_>>()), rules].concat()
     }
 
     fn read(&self) -> Result<Vec<Value>, ReadError> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -10,8 +11,9 @@ use super::convert::{Builder, Flaw, crd, openapi, smd};
 use super::newest::natural_order;
 use super::{gogen, well_known};
 use crate::schema::Graph;
-use crate::value::{Input, ReadError, Value, files_in, text};
+use crate::value::{Document, Input, Piece, ReadError, Value, files_in, text};
 
+const LARGE: usize = 8 << 20;
 const ENDINGS: [&str; 4] = ["yaml", "yml", "json", "go"];
 
 /// What `--schema` was given.
@@ -21,6 +23,8 @@ pub struct Files {
     pub named: Vec<Input>,
     /// A flaw in one of their files is reported, and the rest loads.
     pub folders: Vec<PathBuf>,
+    /// Manifests that may hold CRDs. Their flaws are for their own verdicts to name.
+    pub beside: Vec<Arc<Input>>,
 }
 
 impl Files {
@@ -105,6 +109,13 @@ pub fn load(release: Graph, files: &Files) -> Result<Loaded, ReadError> {
         }
         parts[earlier.0..].sort_by_cached_key(|part| natural_order(Path::new(&part.file)));
     }
+    if !files.beside.is_empty() {
+        let mut beside: Vec<_> =
+            files.beside.par_iter().with_max_len(1).filter_map(|it| read_crds(it)).collect();
+        beside.sort_by_cached_key(|part| natural_order(Path::new(&part.file)));
+        // What the user named counts for more than what was found.
+        parts.splice(..0, beside);
+    }
     let warnings = keep_last_copies(&mut parts);
     if parts.is_empty() {
         return Ok(Loaded { graph: release, replaces_release: false, skipped, warnings });
@@ -155,9 +166,31 @@ fn read(input: &Input) -> Result<Option<Part>, ReadError> {
     if input.name.ends_with(".go") {
         return Ok(None);
     }
+    let documents = input.objects_where(&candidates(input), |it| Format::of(it).is_some());
+    convert(input, documents.map_err(|error| unindented(input, error))?)
+}
+
+/// The pieces worth parsing. In a large file, a schema of any other format has to come first.
+fn candidates(input: &Input) -> Vec<Piece> {
+    let mut pieces = input.pieces();
+    if input.text.len() > LARGE {
+        let first = pieces.first().map(|it| it.range.clone());
+        pieces.retain(|it| {
+            Some(&it.range) == first.as_ref()
+                || input.text[it.range.clone()].contains("CustomResourceDefinition")
+        });
+    }
+    pieces
+}
+
+fn read_crds(input: &Input) -> Option<Part> {
+    convert(input, input.objects_where(&candidates(input), crd::recognises).ok()?).ok()?
+}
+
+fn convert(input: &Input, documents: Vec<Document>) -> Result<Option<Part>, ReadError> {
     let (mut builder, mut formats) = (Builder::new(Graph::new(true)), Vec::new());
     let mut crds = BTreeMap::new();
-    for document in input.objects().map_err(|error| unindented(input, error))? {
+    for document in documents {
         let Some(format) = Format::of(&document.value) else { continue };
         let added = format.add(&mut builder, &document.value);
         added
@@ -195,7 +228,11 @@ fn read_go(input: &Input) -> Result<Part, ReadError> {
 fn no_schema(input: &Input) -> ReadError {
     const WANTED: &str = "expected a CustomResourceDefinition, an OpenAPI document, an openapi-gen file, \
                           or a structured-merge-diff schema that starts with `types:`";
-    let Some(first) = input.objects().ok().and_then(|all| all.into_iter().next()) else {
+    let Some(first) = input
+        .objects_where(&candidates(input), |_| true)
+        .ok()
+        .and_then(|all| all.into_iter().next())
+    else {
         return input.error(if input.text.trim().is_empty() {
             "the file is empty"
         } else {

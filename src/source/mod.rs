@@ -39,6 +39,8 @@ pub struct Source {
     pub base: Base,
     /// CRDs to add to the base, or a whole graph to take its place.
     pub files: Vec<SchemaFile>,
+    /// Manifests whose CRDs count for the objects beside them.
+    pub beside: Vec<Arc<Input>>,
     pub admission: AdmissionSource,
 }
 
@@ -76,7 +78,7 @@ impl SchemaFile {
 
 impl Source {
     pub fn new(base: Base, files: Vec<SchemaFile>) -> Self {
-        Self { base, files, admission: AdmissionSource::default() }
+        Self { base, files, beside: Vec::new(), admission: AdmissionSource::default() }
     }
 
     pub fn cluster(&self) -> Option<&Arc<Cluster>> {
@@ -132,7 +134,7 @@ impl Source {
         if !self.files.is_empty() {
             progress.report(Stage::Files);
         }
-        let mut files = Files::default();
+        let mut files = Files { beside: self.beside.clone(), ..Files::default() };
         for file in &self.files {
             match file {
                 SchemaFile::OnDisk(path) if path.is_dir() => files.folders.push(path.clone()),
@@ -147,7 +149,7 @@ impl Source {
 /// A bundled release (the newest, if none is named) with the CRDs in `inputs` added. If they hold
 /// a whole graph, that takes the release's place.
 pub fn load(release: Option<&str>, inputs: &[Input]) -> Result<Schema, LoadError> {
-    Ok(on_release(release, &Files { named: inputs.to_vec(), folders: Vec::new() })?.0)
+    Ok(on_release(release, &Files { named: inputs.to_vec(), ..Files::default() })?.0)
 }
 
 /// The types of one version of a CRD, and its root. They refer to an ObjectMeta that is not there.
@@ -182,9 +184,8 @@ fn with_files(
         (Some(names), false) => format!("{title} + {names}"),
         (Some(names), true) => names,
     };
-    let mut schema = Schema::new(loaded.graph, title);
+    let mut schema = Schema::new(loaded.graph, title, release.filter(|_| !loaded.replaces_release));
     schema.skipped = loaded.skipped.iter().map(ToString::to_string).collect();
-    schema.release = release.filter(|_| !loaded.replaces_release);
     schema.is_from_files = loaded.replaces_release;
     Ok((schema, loaded.warnings))
 }

@@ -50,7 +50,7 @@ fn every_list_of_1_13_has_the_relationship_that_its_file_states() {
         }
         assert_eq!((lists, schema.named_types().count()), (337, 574));
         let borrowed = facts(&schema, "deploy.spec.replicas").prose().unwrap();
-        assert_eq!(borrowed.borrowed_from, Some("1.34"));
+        assert_eq!(borrowed.borrowed_from, Some(crate::schema::descriptions::RELEASE));
         assert!(schema.kind("rbac.authorization.k8s.io/v1beta1", "Role").is_some());
     }
 }
@@ -221,7 +221,7 @@ fn a_folder_loads_around_its_bad_files() {
     #[cfg(unix)]
     std::os::unix::fs::symlink(folder.path(), folder.path().join("loop")).unwrap();
     let (schema, _) =
-        on_release(None, &Files { named: Vec::new(), folders: vec![folder.path().into()] })
+        on_release(None, &Files { folders: vec![folder.path().into()], ..Files::default() })
             .unwrap();
     assert_eq!(facts(&schema, "trail.metadata.finalizers").node.apply_rule(), Some(ListRule::Set));
     assert!(schema.skipped[0].contains("bad.yaml:2:1: "), "{:?}", schema.skipped);

@@ -8,9 +8,10 @@ use tui_input::InputRequest;
 
 use super::errand::{Errand, Reply};
 use crate::preview::remote::{Draft, Question};
-use crate::preview::session::{Session, Sheet, Side};
+use crate::preview::session::{Session, Sheet};
 use crate::preview::story::Story;
 use crate::query::comparison::Comparison;
+use crate::query::repository::File;
 use crate::query::search::{LazyIndex, Within};
 use crate::report::preview::Secrets;
 use crate::report::text::Line;
@@ -94,6 +95,11 @@ pub enum Command {
     SwitchSource,
     Compare,
     ThisKind,
+    NewItem,
+    NextItem,
+    PreviousItem,
+    RemoveMark,
+    SetName,
 }
 
 #[derive(Debug, Clone)]
@@ -107,14 +113,19 @@ pub enum Action {
     Wheel(Position, isize),
     Reveal(Place),
     /// The editor has closed.
-    Loaded(Side, Result<Input, ReadError>),
-    /// The user's file has changed on disk.
-    Reloaded(Side, Result<Input, ReadError>),
+    Edited(Result<Input, ReadError>),
+    /// One of the screen's files, or something in its folder, has changed on disk.
+    Changed(PathBuf),
+    /// A task has ended, perhaps the screen's own.
+    Woken,
+    /// The user will not wait for the screen's task.
+    Cancel,
     /// The source has another schema now.
     Swap(Arc<Schema>),
     Replied(Reply),
-    SetValue(Value),
     TypedValue(String),
+    TypedName(String),
+    RemoveMark(usize),
     /// Asks for the forms in which to copy, with commands that go there.
     CopyAs(Destination),
     /// Asks under which name to save the text.
@@ -123,7 +134,7 @@ pub enum Action {
     /// The user knows that the screen's work is lost by this.
     Discard(Command),
     /// The user knows the risk of this dry run.
-    Ask(Box<Question>, Secrets),
+    Ask(Vec<Question>, Secrets),
     SwitchTo(Other),
     CompareWith(Other, Arc<Schema>, Option<Place>),
 }
@@ -175,15 +186,55 @@ pub struct Request {
     pub text: String,
     /// What was wrong with the last answer.
     pub complaint: Option<String>,
+    /// How to answer. It may be empty.
+    pub advice: String,
+    /// The only answers, if there are only a few. Typing narrows them down.
+    pub options: Vec<String>,
     pub answer: Box<dyn Fn(String) -> Action>,
+}
+
+impl Request {
+    pub fn new(title: String, text: String, answer: impl Fn(String) -> Action + 'static) -> Self {
+        Self {
+            title,
+            text,
+            complaint: None,
+            advice: String::new(),
+            options: Vec::new(),
+            answer: Box::new(answer),
+        }
+    }
+}
+
+/// A merge screen to open.
+pub struct Merge {
+    pub session: Session,
+    pub secrets: Secrets,
+    pub all_modes: bool,
+    /// The type and the name of the object to open on. Without one, several open on their table.
+    pub object: Option<(TypeId, String)>,
+    /// The change goes to the editor at once.
+    pub edits: bool,
+}
+
+impl Merge {
+    pub fn new(session: Session, secrets: Secrets) -> Box<Self> {
+        Box::new(Self { session, secrets, all_modes: false, object: None, edits: false })
+    }
 }
 
 /// Text for the clipboard.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Clip {
     /// Completes "Copied …".
-    pub what: &'static str,
+    pub what: String,
     pub text: String,
+}
+
+impl Clip {
+    pub fn new(what: impl Into<String>, text: String) -> Self {
+        Self { what: what.into(), text }
+    }
 }
 
 #[must_use]
@@ -207,7 +258,10 @@ pub enum Effect {
     OfferComparisons(Arc<Schema>, Option<Place>),
     Compare(Comparison),
     /// Opens the merge screen on top.
-    Preview(Box<Session>),
+    Preview(Box<Merge>),
+    /// The same, once the cluster has given the live objects, if there is a cluster.
+    PreviewLive(Box<Merge>),
+    OpenFile(File),
     Samples,
     Play(Arc<Schema>, Story),
     OfferCopies(Vec<Clip>),
@@ -216,7 +270,9 @@ pub enum Effect {
     Pick(Draft),
     /// Leaves, and opens the merge screen.
     Merge(Box<Session>),
-    Ask(Box<Question>, Secrets),
+    /// Leaves, and shows the cluster's object with its owners.
+    Live(Value),
+    Ask(Vec<Question>, Secrets),
     Save(Unsaved),
     Call(Errand),
     Run(Job),
@@ -232,7 +288,8 @@ pub enum Job {
     Save(Unsaved, PathBuf, Replace),
     Suspend,
     Copy(Clip),
-    Edit(Side, Sheet),
+    /// At this line, counted from 1.
+    Edit(Sheet, Option<usize>),
     /// Loads it behind the screens, in place of any load that is running.
     Load(Source),
     CancelLoad,

@@ -13,21 +13,18 @@ use notify::Watcher;
 
 use super::action::Clip;
 use super::errand::{Errand, Reply};
+use super::task;
 use crate::clipboard::{self, Route};
-use crate::preview::session::Side;
 use crate::query::search::LazyIndex;
 use crate::source::cluster::Cluster;
 use crate::source::progress::{Progress, Stage};
 use crate::source::{LoadError, Loaded, Source};
-use crate::value::{Input, ReadError};
 
 /// An editor saves in several steps. The file is read once they have stopped for this long.
 const SAVE_SETTLES: Duration = Duration::from_millis(40);
 
 /// With no time at all, crossterm does not even look at the keys that it has read.
 const GLANCE: Duration = Duration::from_micros(50);
-/// As much as the main thread has, on which the commands load the same nested schemas.
-const LOAD_STACK_BYTES: usize = 8 << 20;
 
 /// News of a load.
 pub enum Load {
@@ -45,12 +42,12 @@ pub enum Message {
         clip: Clip,
         route: Option<Route>,
     },
-    FileChanged(Side, Result<Input, ReadError>),
+    Changed(PathBuf),
     /// With the number of its job.
     Load(u64, Load),
     Replied(u64, Reply),
-    /// An index is ready, so there are hits to draw.
-    Indexed,
+    /// An index or a screen's task is ready, so there is more to draw.
+    Woken,
     Terminated,
 }
 
@@ -65,6 +62,7 @@ pub struct Jobs {
     /// Set while an editor has the terminal, and Ctrl-c is meant for it.
     in_background: Arc<AtomicBool>,
     watcher: Option<notify::RecommendedWatcher>,
+    watched: Vec<PathBuf>,
 }
 
 impl Jobs {
@@ -82,6 +80,8 @@ impl Jobs {
             let end = move || drop(sender.send(Message::Terminated));
             super::signals::on_end(Arc::clone(&in_background), end)?;
         }
+        let waker = sender.clone();
+        let _ = task::WAKE.set(Box::new(move || drop(waker.send(Message::Woken))));
         Ok(Self {
             sender,
             messages,
@@ -92,6 +92,7 @@ impl Jobs {
             loading: None,
             in_background,
             watcher: None,
+            watched: Vec::new(),
         })
     }
 
@@ -131,7 +132,7 @@ impl Jobs {
         let (sender, number) = (self.sender.clone(), self.latest_copy);
         thread::spawn(move || {
             let route = clipboard::copy(&clip.text);
-            sender.send(Message::Copied { number, clip, route })
+            drop(sender.send(Message::Copied { number, clip, route }));
         });
     }
 
@@ -143,7 +144,7 @@ impl Jobs {
         let report_stage = report.clone();
         let progress = Arc::new(Progress::new(move |stage| report_stage(Load::At(stage))));
         self.loading = Some(Arc::clone(&progress));
-        thread::Builder::new().stack_size(LOAD_STACK_BYTES).spawn(move || {
+        thread::Builder::new().stack_size(task::STACK_BYTES).spawn(move || {
             let loaded = source.cached(&progress).and_then(|cached| {
                 cached.into_iter().for_each(|cached| report(Load::Cached(cached)));
                 source.load(&progress)
@@ -157,7 +158,7 @@ impl Jobs {
         let sender = self.sender.clone();
         thread::spawn(move || {
             index.get();
-            sender.send(Message::Indexed)
+            drop(sender.send(Message::Woken));
         });
     }
 
@@ -172,18 +173,28 @@ impl Jobs {
         thread::spawn(move || drop(sender.send(Message::Replied(number, errand.run(&cluster)))));
     }
 
-    /// Watches the files' folders, because many editors save by replacing the file.
-    pub fn watch(&mut self, files: Vec<(Side, PathBuf)>) -> notify::Result<()> {
+    /// In place of those that were watched so far. A file is watched through its folder, because
+    /// many editors save by replacing it.
+    pub fn watch(&mut self, paths: Vec<PathBuf>) -> notify::Result<()> {
+        if self.watched == paths {
+            return Ok(());
+        }
+        self.watched.clone_from(&paths);
         let (changes, changed) = mpsc::channel::<notify::Result<notify::Event>>();
         let watcher = self.watcher.insert(notify::recommended_watcher(changes)?);
-        let mut watched = Vec::new();
-        for (side, file) in files {
-            let real = file.canonicalize()?;
-            watcher.watch(
-                real.parent().unwrap_or(Path::new("/")),
-                notify::RecursiveMode::NonRecursive,
-            )?;
-            watched.push((side, file, real));
+        let mut watched: Vec<(PathBuf, PathBuf)> = Vec::new();
+        for path in paths {
+            let real = path.canonicalize()?;
+            if real.is_dir() {
+                watcher.watch(&real, notify::RecursiveMode::Recursive)?;
+            } else if !watched.iter().any(|(_, folder)| folder.is_dir() && real.starts_with(folder))
+            {
+                watcher.watch(
+                    real.parent().unwrap_or(Path::new("/")),
+                    notify::RecursiveMode::NonRecursive,
+                )?;
+            }
+            watched.push((path, real));
         }
         let sender = self.sender.clone();
         thread::spawn(move || {
@@ -192,8 +203,16 @@ impl Jobs {
                 let events = [first].into_iter().chain(rest.take(100)).flatten();
                 let paths: Vec<_> =
                     events.filter(|it| !it.kind.is_access()).flat_map(|it| it.paths).collect();
-                for (side, file, _) in watched.iter().filter(|(.., real)| paths.contains(real)) {
-                    let _ = sender.send(Message::FileChanged(*side, Input::read(file)));
+                // Git and editors keep their own files in hidden places.
+                let is_hidden =
+                    |below: &Path| below.iter().any(|it| it.as_encoded_bytes().starts_with(b"."));
+                let has_changed = |real: &Path| {
+                    paths
+                        .iter()
+                        .any(|it| it.strip_prefix(real).is_ok_and(|below| !is_hidden(below)))
+                };
+                for (path, _) in watched.iter().filter(|(_, real)| has_changed(real)) {
+                    let _ = sender.send(Message::Changed(path.clone()));
                 }
             }
         });

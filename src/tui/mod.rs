@@ -1,6 +1,6 @@
 //! The explorer: the loop that connects the screens to the terminal and to background work.
 
-mod action;
+pub mod action;
 pub mod app;
 mod disputed;
 mod editor;
@@ -11,6 +11,7 @@ mod opening;
 mod screens;
 #[cfg(unix)]
 mod signals;
+mod task;
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -23,13 +24,13 @@ use crossterm::event::Event;
 
 pub use terminal::restore as restore_terminal;
 
-use self::action::{Action, Effect, Job};
+use self::action::{Action, Effect, Job, Merge};
 use self::app::{App, keeping};
 use self::jobs::{Jobs, Message};
 use self::opening::Opening;
 use self::terminal::Terminal;
 use crate::clipboard::{self, Route};
-use crate::preview::session::{Session, Side};
+use crate::preview::session::Session;
 use crate::query::manifest::Subject;
 use crate::report::preview::Secrets;
 use crate::schema::Schema;
@@ -51,14 +52,11 @@ pub fn explore<E: From<io::Error> + From<LoadError>>(
         if let Subject::Tree(place, _) = &located { place.clone() } else { None },
         destination,
     );
-    match located {
-        Subject::Tree(_, note) => drop(app.carry_out(note.map_or(Effect::None, Effect::Say))),
-        Subject::Manifest(manifest) => app.open_manifest(manifest),
-    }
+    let job = app.open_subject(located);
     if is_provisional {
         app.expect_source();
     }
-    Ok(Loop { app, jobs, terminal }.run(typed)?)
+    Ok(Loop { app, jobs, terminal }.run(job, typed)?)
 }
 
 /// Opens the merge screen on the user's files.
@@ -70,14 +68,10 @@ pub fn merge(
     all_modes: bool,
 ) -> io::Result<()> {
     let mut app = App::new(loaded, None, destination);
-    let mut jobs = Jobs::start()?;
-    let file = |side| Some((side, session.sheet(side)?.file.clone()?));
-    let watched = jobs.watch([Side::Live, Side::Change].into_iter().filter_map(file).collect());
-    app.open_workbench(session, secrets, all_modes);
-    if let Err(error) = watched {
-        app.carry_out(Effect::Say(format!("Changes on disk will not be noticed: {error}")));
-    }
-    Loop { terminal: enter(&jobs)?, app, jobs }.run(Vec::new())
+    let jobs = Jobs::start()?;
+    let job = app
+        .carry_out(Effect::Preview(Box::new(Merge { all_modes, ..*Merge::new(session, secrets) })));
+    Loop { terminal: enter(&jobs)?, app, jobs }.run(job, Vec::new())
 }
 
 /// Takes the terminal, and begins to read its keys.
@@ -95,13 +89,21 @@ struct Loop {
 }
 
 impl Loop {
-    fn run(mut self, typed_ahead: Vec<Event>) -> io::Result<()> {
+    fn run(mut self, job: Option<Job>, typed_ahead: Vec<Event>) -> io::Result<()> {
+        let _ = self.start(job)?;
         let mut flow = self.handle(typed_ahead)?;
         while flow.is_continue() {
+            if let Err(error) = self.jobs.watch(self.app.files()) {
+                self.app.carry_out(Effect::Say(format!(
+                    "Changes on disk will not be noticed: {error}"
+                )));
+            }
             self.terminal.draw(&mut self.app)?;
             flow = self.receive(self.jobs.next())?;
         }
         drop(self.terminal);
+        // The process ends now, and freeing large screens would only delay that.
+        std::mem::forget(self.app);
         flow.break_value().flatten().map_or(Ok(()), |text| io::stdout().write_all(text.as_bytes()))
     }
 
@@ -120,16 +122,19 @@ impl Loop {
                 }
                 self.app.copied(clip, route);
             }
-            Message::FileChanged(side, input) => self.app.broadcast(&Action::Reloaded(side, input)),
+            Message::Changed(path) => self.app.broadcast(&Action::Changed(path)),
             Message::Load(_, load) => self.app.follow_load(load),
             Message::Replied(_, reply) => {
                 let job = self.app.deliver(reply);
-                return self.start(job);
+                if let end @ ControlFlow::Break(_) = self.start(job)? {
+                    return Ok(end);
+                }
             }
-            Message::Indexed => {}
+            Message::Woken => self.app.broadcast(&Action::Woken),
             Message::Terminated => return Ok(ControlFlow::Break(None)),
         }
-        Ok(ControlFlow::Continue(()))
+        let waiting = self.app.take_waiting();
+        self.handle(waiting)
     }
 
     fn handle(&mut self, events: Vec<Event>) -> io::Result<Flow> {
@@ -163,10 +168,11 @@ impl Loop {
             Some(Job::Suspend) => terminal.step_aside(signals::suspend)?,
             #[cfg(not(unix))]
             Some(Job::Suspend) => {}
-            Some(Job::Edit(side, sheet)) => {
-                let edited =
-                    terminal.step_aside(|| jobs.while_in_background(|| editor::edit(&sheet)))?;
-                app.act(Action::Loaded(side, edited));
+            Some(Job::Edit(sheet, line)) => {
+                let edited = terminal
+                    .step_aside(|| jobs.while_in_background(|| editor::edit(&sheet, line)))?;
+                let job = app.act(Action::Edited(edited));
+                return self.start(job);
             }
             Some(Job::Load(source)) => {
                 app.expect_source();

@@ -11,8 +11,9 @@ use ratatui::backend::TestBackend;
 use super::action::Job;
 use super::app::App;
 use super::keymap::{BINDINGS, Scope};
+use crate::preview::session::Sheet;
 use crate::preview::story::samples_schema;
-use crate::query::manifest::Manifest;
+use crate::query::manifest::{Manifest, Subject};
 use crate::source::{Base, Loaded, Source};
 use crate::value::Input;
 
@@ -42,6 +43,12 @@ impl User {
         let mut user = Self { app: App::new(loaded, place, Default::default()), terminal };
         user.send(Event::FocusGained);
         user
+    }
+
+    fn open_manifest(&mut self, input: Input) {
+        let manifest =
+            Manifest::new(&samples_schema(), Sheet::new(input, None), Default::default());
+        self.app.open_subject(Subject::Manifest(manifest.unwrap().into()));
     }
 
     fn send(&mut self, event: Event) {
@@ -202,7 +209,7 @@ fn a_value_is_checked_or_chosen_and_the_snippet_goes_to_the_merge_screen() {
     user.send(Event::Key(KeyCode::Backspace.into()));
     assert!(user.press("\r").contains("minutes: 9 "));
     user.send(Event::Paste("trail.spec.grade".into()));
-    let both = user.press("\r=jj\r");
+    let both = user.press("\r=st\r");
     assert!(
         both.contains("grade: steep") && both.contains("minutes: 9 ") && both.contains("grade ●"),
         "{both}"
@@ -249,9 +256,7 @@ stringData:
 ";
     for size in SIZES {
         let mut user = User::at("", size);
-        user.app.open_manifest(
-            Manifest::new(&samples_schema(), &Input::new("ridge.yaml", text)).unwrap(),
-        );
+        user.open_manifest(Input::new("ridge.yaml", text));
         insta::assert_snapshot!(format!("manifest-{}x{}", size.0, size.1), user.press(""));
         assert!(user.press("n").contains("did you mean `stops`?"));
         assert!(!user.press("G").contains("hunter2") && user.press("s").contains("hunter2"));

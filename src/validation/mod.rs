@@ -19,8 +19,10 @@ mod walk;
 pub use builtin::{Checks, checks_at, clashes, requested, selects};
 pub use cel_rules::with_generated_name;
 pub use findings::Findings;
+pub use pattern::sample_of;
 pub use problem::{Problem, Reason};
 pub use shape::{misshapen, unknown_field, value_problem};
+pub use syntax::is_label;
 
 use crate::schema::{Kind, Node};
 use crate::value::Value;

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use regex::{Regex, RegexBuilder};
+use regex_syntax::hir::{Class, Hir, HirKind};
 
 use super::memo::Memo;
 
@@ -29,6 +30,30 @@ pub fn compile(pattern: &str) -> Arc<Result<Regex, BadPattern>> {
         let built = RegexBuilder::new(&spelled).size_limit(MOST_BYTES).build();
         built.map_err(|_| BadPattern::Unsupported)
     })
+}
+
+/// A short text that the pattern is likely to match.
+pub fn sample_of(pattern: &str) -> Option<String> {
+    fn spell(part: &Hir) -> String {
+        match part.kind() {
+            HirKind::Literal(literal) => String::from_utf8_lossy(&literal.0).into(),
+            HirKind::Class(Class::Unicode(class)) => {
+                let has = |c: &char| class.iter().any(|it| (it.start()..=it.end()).contains(c));
+                let first = class.iter().next().map(|it| it.start());
+                ['a', '1', 'A', '-'].into_iter().find(has).or(first).into_iter().collect()
+            }
+            HirKind::Repetition(repeat) => spell(&repeat.sub).repeat(repeat.min as usize),
+            HirKind::Capture(group) => spell(&group.sub),
+            HirKind::Concat(parts) => parts.iter().map(spell).collect(),
+            HirKind::Alternation(options) => {
+                options.iter().map(spell).find(|it| !it.is_empty()).unwrap_or_default()
+            }
+            _ => String::new(),
+        }
+    }
+    // Only one that compiles is sure to be of a bounded size.
+    let compiled = compile(pattern);
+    Some(spell(&regex_syntax::parse(compiled.as_ref().as_ref().ok()?.as_str()).ok()?))
 }
 
 type Flaw = &'static str;

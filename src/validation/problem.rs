@@ -72,11 +72,20 @@ pub struct Problem {
     pub found: Option<String>,
     /// What is likely to set it right.
     pub mend: Option<String>,
+    /// The name or value that was likely meant. `found` or `mend` says it too.
+    pub meant: Option<Box<str>>,
 }
 
 impl Problem {
     pub fn new(path: &[Step], reason: Reason, rule: impl Into<String>) -> Self {
-        Self { path: path.to_vec(), reason, rule: rule.into(), found: None, mend: None }
+        Self {
+            path: path.to_vec(),
+            reason,
+            rule: rule.into(),
+            found: None,
+            mend: None,
+            meant: None,
+        }
     }
 
     pub fn bad_request(rule: impl Into<String>) -> Self {
@@ -110,8 +119,13 @@ impl Problem {
     pub fn try_instead(mut self, suggestion: Option<String>) -> Self {
         if let (Some(found), Some(suggestion)) = (&mut self.found, suggestion) {
             *found += &format!("; did you mean `{suggestion}`?");
+            self.meant = Some(suggestion.into());
         }
         self
+    }
+
+    pub fn misspells(self, name: &str) -> Self {
+        Self { meant: Some(name.into()), ..self.mend(format!("did you mean `{name}`?")) }
     }
 
     pub fn mend(self, mend: impl Into<String>) -> Self {
@@ -122,7 +136,9 @@ impl Problem {
     pub fn conceal(&mut self, root: Secrecy) {
         let (shown, here) = fieldpath::discreet(root, &self.path);
         self.path.truncate(shown.len());
-        self.found.take_if(|found| here.hides_text(found));
+        if self.found.take_if(|found| here.hides_text(found)).is_some() {
+            self.meant = None;
+        }
     }
 
     /// The rule, the value and the mend, without the path.
@@ -157,10 +173,10 @@ impl From<merge::Error> for Problem {
                 let rule = format!("expected {expected}, got {found}");
                 Self { mend: mend.map(Into::into), ..problem(Reason::TypeInvalid, rule) }
             }
-            Cause::Undeclared { nearest } => Self {
-                mend: nearest.map(|name| format!("did you mean `{name}`?")),
-                ..problem(Reason::UnknownField, "unknown field".into())
-            },
+            Cause::Undeclared { nearest } => {
+let unknown = problem(Reason::UnknownField, "unknown field".into());
+match nearest { Some(name) => unknown.misspells(&name), None => unknown }
+}
             Cause::UndefinedType(label) => {
                 bad_request(&format!("the schema never defines its type, {label}"))
             }

@@ -58,9 +58,7 @@ pub fn unknown_field(schema: &Schema, root: TypeId, path: &[Step]) -> Problem {
     let close = nearest(key, node.fields().iter().map(|field| field.name.as_str()));
     let is_slip = |name: &str| strsim::osa_distance(&name.to_lowercase(), &key.to_lowercase()) <= 1;
     match (close.first(), schema.exists_at(&place, key).first()) {
-        (Some(name), elsewhere) if elsewhere.is_none() || is_slip(name) => {
-            problem.mend(format!("did you mean `{name}`?"))
-        }
+        (Some(name), elsewhere) if elsewhere.is_none() || is_slip(name) => problem.misspells(name),
         (_, Some(place)) => problem.mend(format!("it exists at {}", schema.path(place))),
         _ => problem,
     }

@@ -12,8 +12,10 @@ use crate::fieldpath::{self, Step};
 use crate::merge::typed::{identified, identity};
 use crate::merge::{self, Cause};
 use crate::schema::model::CelRule;
-use crate::schema::{ListRule, Node, measured};
+use crate::schema::{ListRule, Node};
 use crate::value::{self, Value};
+
+const KUBERNETES_FORMATS_SINCE: u32 = 35;
 
 pub fn walk(subject: Subject) -> Findings {
     let Subject { root, kind, new, old, .. } = subject;
@@ -156,10 +158,9 @@ impl<'v> Walk<'v> {
             for problem in broken(node.rules(), new) {
                 self.found.refuse(new, problem);
             }
-            if let Some(format) = node
-                .format()
-                .filter(|it| it.starts_with("k8s-") && self.subject.release > measured::MINOR)
-            {
+            if let Some(format) = node.format().filter(|it| {
+                it.starts_with("k8s-") && self.subject.release >= KUBERNETES_FORMATS_SINCE
+            }) {
                 self.found.not_checked(&format!("the format {format}"));
             }
             if let Some(pattern) = unusable_pattern(node.rules()) {

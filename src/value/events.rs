@@ -89,9 +89,26 @@ impl<'t> Events<'t> {
     }
 }
 
-/// kubectl reads the escape `\'`, and our parser does not. Only a parser can tell where one is
-/// meant, so it is shown the text with those backslashes masked.
+/// kubectl reads the escape `\'`, and our parser does not.
 pub fn without_escaped_apostrophes(text: &str) -> Cow<'_, str> {
+    without(text, &escaped_apostrophes(text))
+}
+
+/// The text without the bytes at these offsets.
+pub fn without<'t>(text: &'t str, offsets: &[usize]) -> Cow<'t, str> {
+    match offsets {
+        [] => text.into(),
+        _ => text
+            .char_indices()
+            .filter(|(at, _)| offsets.binary_search(at).is_err())
+            .map(|it| it.1)
+            .collect(),
+    }
+}
+
+/// The offsets of their backslashes. Only a parser can tell where one is meant, so it is shown the
+/// text with all suspects masked.
+pub fn escaped_apostrophes(text: &str) -> Vec<usize> {
     let is_escape = |&offset: &usize| {
         let before = &text[..offset];
         (before.len() - before.trim_end_matches('\\').len()).is_multiple_of(2)
@@ -99,21 +116,18 @@ pub fn without_escaped_apostrophes(text: &str) -> Cow<'_, str> {
     let suspects: Vec<_> =
         memchr::memmem::find_iter(text.as_bytes(), r"\'").filter(is_escape).collect();
     if suspects.is_empty() {
-        return text.into();
+        return suspects;
     }
     let mut masked = text.to_owned();
     suspects.iter().for_each(|&offset| masked.replace_range(offset..=offset, "_"));
     let (mut events, mut depth) = (Events::new(&masked), 0_usize);
-    let (mut plain, mut copied) = (String::new(), 0);
+    let mut escapes = Vec::new();
     while let Ok(event) = events.next() {
         match event.data {
             EventData::Scalar { style: ScalarStyle::DoubleQuoted, .. } => {
                 let [first, end] = [event.start_mark, event.end_mark]
                     .map(|mark| suspects.partition_point(|&offset| offset < mark.index as usize));
-                for &offset in &suspects[first..end] {
-                    plain += &text[copied..offset];
-                    copied = offset + 1;
-                }
+                escapes.extend_from_slice(&suspects[first..end]);
             }
             EventData::MappingStart { .. } | EventData::SequenceStart { .. } => depth += 1,
             EventData::MappingEnd | EventData::SequenceEnd => depth = depth.saturating_sub(1),
@@ -123,5 +137,5 @@ pub fn without_escaped_apostrophes(text: &str) -> Cow<'_, str> {
             break;
         }
     }
-    (plain + &text[copied..]).into()
+    escapes
 }

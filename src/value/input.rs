@@ -5,11 +5,19 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use super::{Outline, Value, stream};
+use rayon::prelude::*;
+
+use super::pieces::{self, Piece};
+use super::{Aliases, MAX_VALUES, Outline, Value};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
+/// How many values of one file are held at once.
+const MAX_HELD: usize = 2 * MAX_VALUES;
+/// Less text is not worth waking other threads for.
+const PARALLEL_BYTES: usize = 64 << 10;
 
 /// A line and a column, both counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +52,12 @@ pub struct ReadError {
     pub cause: String,
 }
 
+impl ReadError {
+    pub fn is_past_limit(&self) -> bool {
+        self.cause.contains("the limit of")
+    }
+}
+
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}", self.file)?;
@@ -65,6 +79,8 @@ pub struct Input {
 #[derive(Debug, Clone)]
 pub struct Document {
     pub value: Value,
+    /// Whether a key may be repeated, or read as something else than it is spelled.
+    pub has_odd_keys: bool,
     extent: Arc<Extent>,
     /// The way from the text's root to this value, for an item of a `kind: List`.
     within: Vec<String>,
@@ -73,19 +89,18 @@ pub struct Document {
 /// A document's part of the text. The items of a `kind: List` share theirs.
 #[derive(Debug)]
 struct Extent {
-    range: Range<usize>,
-    start: Position,
+    piece: Piece,
     outline: OnceLock<Outline>,
 }
 
 impl Document {
-    pub fn within(&self) -> &[String] {
-        &self.within
+    /// Where the whole document stands in its text.
+    pub fn range(&self) -> Range<usize> {
+        self.extent.piece.range.clone()
     }
 
-    /// Where the whole document stands in its text.
-    pub(super) fn range(&self) -> Range<usize> {
-        self.extent.range.clone()
+    pub(super) fn source<'i>(&self, input: &'i Input) -> std::borrow::Cow<'i, str> {
+        self.extent.piece.source(input)
     }
 
     /// The document itself, or its items if it is a list of objects such as `kubectl get` prints.
@@ -96,20 +111,25 @@ impl Document {
             _ => return vec![self],
         };
         let item = |(index, mut value): (usize, Value)| {
-            // The server leaves the kind out of the items of a DeploymentList.
-            let kind = super::text(&self.value["kind"]).trim_end_matches("List");
-            if value.is_object() && value["kind"].is_null() && !kind.is_empty() {
-                value["apiVersion"] = self.value["apiVersion"].clone();
-                value["kind"] = kind.into();
-            }
+            name_item(&self.value, &mut value);
             Document {
                 value,
+                has_odd_keys: self.has_odd_keys,
                 extent: Arc::clone(&self.extent),
                 within: [&self.within[..], &["items".into(), index.to_string()]].concat(),
             }
         };
         let items = items.into_iter().enumerate().map(item);
         items.flat_map(Document::objects).collect()
+    }
+}
+
+/// The server leaves the kind out of the items of a DeploymentList.
+fn name_item(list: &Value, item: &mut Value) {
+    let kind = super::text(&list["kind"]).trim_end_matches("List");
+    if item.is_object() && item["kind"].is_null() && !kind.is_empty() {
+        item["apiVersion"] = list["apiVersion"].clone();
+        item["kind"] = kind.into();
     }
 }
 
@@ -132,7 +152,8 @@ impl Input {
             let file = File::open(path).map(|file| Box::new(file) as _);
             (path.display().to_string(), file)
         };
-        let mut bytes = Vec::new();
+        let size = path.metadata().map_or(0, |it| it.len().min(MAX_FILE_BYTES) + 1);
+        let mut bytes = Vec::with_capacity(size as usize);
         let read = source.and_then(|from| from.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
         let cause = match read {
             Ok(size) if size as u64 <= MAX_FILE_BYTES => return Self::decode(name, &bytes),
@@ -155,21 +176,88 @@ impl Input {
         }
     }
 
+    /// `None` for an empty piece.
+    pub fn document(
+        &self,
+        piece: &Piece,
+        aliases: &Aliases,
+    ) -> Result<Option<Document>, ReadError> {
+        let super::yaml::Parsed { mut value, has_odd_keys } = piece.parse(self, aliases)?;
+        if let Some(list) = &piece.list {
+            name_item(list, &mut value);
+        }
+        let extent = Arc::new(Extent { piece: piece.clone(), outline: OnceLock::new() });
+        Ok((!value.is_null()).then_some(Document {
+            value,
+            has_odd_keys,
+            extent,
+            within: Vec::new(),
+        }))
+    }
+
+    /// What `keep` makes of each piece's document, or the first error. Only that is held in memory.
+    pub fn map_pieces<T: Send>(
+        &self,
+        pieces: &[Piece],
+        keep: impl Fn(Document) -> Result<T, ReadError> + Sync,
+    ) -> Result<Vec<T>, ReadError> {
+        let (aliases, first_error) = (Aliases::default(), AtomicUsize::new(usize::MAX));
+        let read = |(index, piece): (usize, &Piece)| {
+            if index > first_error.load(Ordering::Relaxed) {
+                return None;
+            }
+            let kept = self.document(piece, &aliases).transpose()?.and_then(&keep);
+            Some(kept.inspect_err(|_| _ = first_error.fetch_min(index, Ordering::Relaxed)))
+        };
+        match pieces.len() > 1 && self.text.len() > PARALLEL_BYTES {
+            true => pieces
+                .par_iter()
+                .enumerate()
+                .filter_map(read)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .collect(),
+            false => pieces.iter().enumerate().filter_map(read).collect(),
+        }
+    }
+
+    /// The objects of these pieces for which `is_wanted` holds.
+    pub fn objects_where(
+        &self,
+        pieces: &[Piece],
+        is_wanted: impl Fn(&Value) -> bool + Sync,
+    ) -> Result<Vec<Document>, ReadError> {
+        let held = AtomicUsize::new(0);
+        let objects = self.map_pieces(pieces, |document| {
+            let mut objects = document.objects();
+            objects.retain(|it| is_wanted(&it.value));
+            objects.iter().try_for_each(|it| self.hold(it, &held))?;
+            Ok(objects)
+        })?;
+        Ok(objects.into_iter().flatten().collect())
+    }
+
+    fn hold(&self, document: &Document, held: &AtomicUsize) -> Result<(), ReadError> {
+        // A value takes at least two bytes, and aliases have a limit of their own.
+        if self.text.len() > MAX_HELD
+            && held.fetch_add(super::count(&document.value), Ordering::Relaxed) > MAX_HELD
+        {
+            return Err(self.error(format!(
+                "more values than the limit of {MAX_HELD} would be held at once; split the file"
+            )));
+        }
+        Ok(())
+    }
+
     /// Every document that is not empty.
     pub fn documents(&self) -> Result<Vec<Document>, ReadError> {
-        let (mut documents, mut offset, mut start) = (Vec::new(), 0, Position::START);
-        for (value, range) in stream::values(self)? {
-            (offset, start) = (range.start, start.past(&self.text[offset..range.start]));
-            let extent = Arc::new(Extent { range, start, outline: OnceLock::new() });
-            documents.push(Document { value, extent, within: Vec::new() });
-        }
-        Ok(documents)
+        let held = AtomicUsize::new(0);
+        self.map_pieces(&pieces::split(self, false), |it| self.hold(&it, &held).map(|()| it))
     }
 
     /// The documents, with each `kind: List` replaced by its items.
     pub fn objects(&self) -> Result<Vec<Document>, ReadError> {
-        let documents = self.documents()?.into_iter();
-        Ok(documents.flat_map(Document::objects).collect())
+        self.objects_where(&self.pieces(), |_| true)
     }
 
     pub fn position_of(&self, offset: usize) -> Position {
@@ -187,13 +275,12 @@ impl Input {
 
     /// An error about the value at `path` (map keys and list indices) in one document.
     pub fn error_in(&self, document: &Document, path: &[String], cause: String) -> ReadError {
-        let outline = self.outline(document);
-        self.error_at(outline.closest(&[&document.within[..], path].concat()).position, cause)
+        self.error_at(self.outline(document).closest(path).position, cause)
     }
 
-    /// That of the whole document that `document` is, or is an item of.
     pub fn outline<'d>(&self, document: &'d Document) -> &'d Outline {
-        let Extent { range, start, outline } = &*document.extent;
-        outline.get_or_init(|| Outline::of(&self.text[range.clone()], &|it| it.after(*start)))
+        let Extent { piece, outline } = &*document.extent;
+        let read = || Outline::of(&piece.source(self), piece.start, piece.range.start);
+        outline.get_or_init(read).closest(&document.within)
     }
 }

@@ -1,5 +1,7 @@
 //! A file's text with its Secrets masked. Every line keeps its number.
 
+use std::ops::Range;
+
 use libyaml_safer::{Event, EventData};
 
 use super::events::Events;
@@ -8,21 +10,45 @@ use super::{Input, MAX_DEPTH, Value, items, text};
 
 impl Input {
     /// It need not be readable: where a Secret stops making sense, the rest of it is masked.
-    pub fn masked(&self) -> String {
-        let documents = self.documents().ok().map(|documents| {
-            documents.into_iter().map(|it| (it.range(), Some(it.value))).collect::<Vec<_>>()
+    /// `None` if there is nothing to mask.
+    pub fn masked(&self) -> Option<String> {
+        let mask = |range: Range<usize>, source: &str, value: Option<&Value>| {
+            let mut masked = document(source, value);
+            // An item of a long list was read without its dash.
+            if let Some(masked) = &mut masked
+                && let Some(dash) =
+                    self.text[range.clone()].find('-').filter(|&at| source.as_bytes()[at] != b'-')
+            {
+                masked.replace_range(dash..=dash, "-");
+            }
+            (range, masked)
+        };
+        let read = self.map_pieces(&self.pieces(), |it| {
+            Ok(mask(it.range(), &it.source(self), Some(&it.value)))
         });
-        let (mut masked, mut done) = (String::new(), 0);
-        for (range, value) in documents.unwrap_or_else(|| self.parts()) {
-            masked += &between(&self.text[done..range.start]);
-            masked += &document(&self.text[range.clone()], value.as_ref());
+        let parts = read.unwrap_or_else(|_| {
+            let part = |(range, value): (Range<usize>, Option<Value>)| {
+                mask(range.clone(), &self.text[range], value.as_ref())
+            };
+            self.parts().map(part).collect()
+        });
+        let (mut masks, mut done) = (Vec::new(), 0);
+        for (range, masked) in parts.into_iter().chain([(self.text.len()..self.text.len(), None)]) {
+            masks.extend(between(&self.text[done..range.start]).map(|it| (done..range.start, it)));
+            done = range.end;
+            masks.extend(masked.map(|it| (range, it)));
+        }
+        let (mut text, mut done) = (String::new(), 0);
+        for (range, masked) in &masks {
+            text += &self.text[done..range.start];
+            text += masked;
             done = range.end;
         }
-        masked + &between(&self.text[done..])
+        (!masks.is_empty()).then(|| text + &self.text[done..])
     }
 
     /// What stands between the `---` of a file that cannot be read whole.
-    fn parts(&self) -> Vec<(std::ops::Range<usize>, Option<Value>)> {
+    fn parts(&self) -> impl Iterator<Item = (Range<usize>, Option<Value>)> {
         let separators = self.text.match_indices("\n---").map(|(offset, _)| offset + 1);
         let (mut parts, mut start, mut follows_broken_secret) = (Vec::new(), 0, false);
         for end in separators.chain([self.text.len()]) {
@@ -32,7 +58,7 @@ impl Input {
             // The dashes of a PEM block that lost its indentation look like a separator.
             match parts.last_mut() {
                 Some((range, value)) if follows_broken_secret && part.starts_with("----") => {
-                    let std::ops::Range { start, .. } = *range;
+                    let Range { start, .. } = *range;
                     (*range, *value) = (start..end, None);
                 }
                 _ => {
@@ -42,27 +68,27 @@ impl Input {
             }
             start = end;
         }
-        parts
+        parts.into_iter()
     }
 }
 
 /// Separators, and documents that hold only comments: perhaps a Secret that is commented out.
-fn between(text: &str) -> String {
-    if may_be_secret(text) { punctuation(text) } else { text.into() }
+fn between(text: &str) -> Option<String> {
+    may_be_secret(text).then(|| punctuation(text))
 }
 
-fn document(source: &str, value: Option<&Value>) -> String {
+fn document(source: &str, value: Option<&Value>) -> Option<String> {
     let root = match value {
-        Some(value) if !holds_secret(value) => return source.into(),
+        Some(value) if !holds_secret(value) => return None,
         Some(value) => Secrecy::of(value),
         None if may_be_secret(source) => Secrecy::Root,
-        None => return source.into(),
+        None => return None,
     };
     let mut masker = Masker { source, events: Events::new(source), masked: String::new(), done: 0 };
     let is_whole = (masker.events.next().ok())
         .and_then(|first| masker.node(&first, root, value.unwrap_or(&Value::Null), 0));
     let rest = &source[masker.done..];
-    masker.masked + &if is_whole.is_some() { punctuation(rest) } else { blotted(rest) }
+    Some(masker.masked + &if is_whole.is_some() { punctuation(rest) } else { blotted(rest) })
 }
 
 fn holds_secret(value: &Value) -> bool {

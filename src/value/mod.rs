@@ -3,12 +3,14 @@
 mod events;
 mod folder;
 mod input;
+mod lenient;
 mod masking;
 mod outline;
+mod pieces;
 pub mod quantity;
+mod reading;
 mod scalar;
 pub mod secret;
-mod stream;
 #[cfg(test)]
 mod tests;
 pub mod write;
@@ -17,15 +19,19 @@ mod yaml;
 use std::cmp::Ordering;
 
 pub use events::is_parser_panic;
-pub use folder::files_in;
+pub use folder::{Exclusions, files_in, files_in_repository};
 pub use input::{Document, Input, Position, ReadError};
 pub use outline::Outline;
+pub use pieces::Piece;
 pub use serde_json::Value;
+pub use yaml::Aliases;
 
 /// How deep values, and paths into a schema, may nest. Every walk over them recurses.
 pub const MAX_DEPTH: usize = 256;
 /// How much the aliases of a file, or the copies of a JSON patch, may add, in bytes of memory.
 pub const MAX_COPIED_BYTES: usize = 128 << 20;
+/// How many values one document may hold. The server takes no request that comes near it.
+pub const MAX_VALUES: usize = 1_000_000;
 /// What one value is taken to cost in memory, apart from its text.
 const NODE_BYTES: usize = 128;
 
@@ -81,6 +87,11 @@ pub fn children(value: &Value) -> impl Iterator<Item = &Value> {
 /// How many levels there are below the value.
 pub fn height(value: &Value) -> usize {
     children(value).map(|child| 1 + height(child)).max().unwrap_or(0)
+}
+
+/// How many values there are in the value, itself included.
+pub fn count(value: &Value) -> usize {
+    1 + children(value).map(count).sum::<usize>()
 }
 
 /// Roughly what the value takes in memory, in bytes.

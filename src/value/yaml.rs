@@ -1,19 +1,26 @@
 //! Builds one value from the YAML parser's events.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use libyaml_safer::{Event, EventData, Mark, ScalarStyle, SequenceStyle};
 
 use super::events::{Events, Fault, fault, without_escaped_apostrophes};
 use super::scalar::{self, Plain};
-use super::{MAX_COPIED_BYTES, MAX_DEPTH, NODE_BYTES, Object, Value, number};
+use super::{MAX_COPIED_BYTES, MAX_DEPTH, MAX_VALUES, NODE_BYTES, Object, Value, number};
 
 /// What the aliases of a file have added so far, in bytes of memory.
-#[derive(Clone, Copy, Default)]
-pub struct Aliases(usize);
+#[derive(Default)]
+pub struct Aliases(AtomicUsize);
+
+pub struct Parsed {
+    pub value: Value,
+    /// Whether a key may be repeated, or read as something else than it is spelled.
+    pub has_odd_keys: bool,
+}
 
 /// Reads the first document of `text`. Like kubectl, it does not look past that document's end.
-pub fn parse(text: &str, aliases: &mut Aliases) -> Result<Value, Fault> {
+pub fn parse(text: &str, aliases: &Aliases) -> Result<Parsed, Fault> {
     match build(text, aliases) {
         Err(fault) if fault.cause.contains("unknown escape") => {
             build(&without_escaped_apostrophes(text), aliases)
@@ -22,23 +29,26 @@ pub fn parse(text: &str, aliases: &mut Aliases) -> Result<Value, Fault> {
     }
 }
 
-fn build(text: &str, aliases: &mut Aliases) -> Result<Value, Fault> {
+fn build(text: &str, aliases: &Aliases) -> Result<Parsed, Fault> {
     let mut builder = Builder {
         text,
         events: Events::new(text),
         anchors: HashMap::new(),
         bytes: 0,
-        aliases: *aliases,
+        aliases,
+        values: 0,
+        has_odd_keys: false,
+        items: Vec::new(),
+        entries: Vec::new(),
         deepest: 0,
     };
     let first = builder.events.next()?;
     if first.data == EventData::StreamEnd {
-        return Ok(Value::Null);
+        return Ok(Parsed { value: Value::Null, has_odd_keys: false });
     }
     let value = builder.node(first, 0, false)?;
     builder.events.next()?;
-    *aliases = builder.aliases;
-    Ok(value)
+    Ok(Parsed { value, has_odd_keys: builder.has_odd_keys })
 }
 
 fn past_limit(mark: Mark, cause: String) -> Fault {
@@ -56,7 +66,12 @@ struct Builder<'t> {
     events: Events<'t>,
     anchors: HashMap<String, Anchored>,
     bytes: usize,
-    aliases: Aliases,
+    aliases: &'t Aliases,
+    values: usize,
+    has_odd_keys: bool,
+    /// Those of the open lists and maps, so that each gets its room once, and no more than it needs.
+    items: Vec<Value>,
+    entries: Vec<(String, Value)>,
     deepest: usize,
 }
 
@@ -88,6 +103,11 @@ impl Builder<'_> {
         let mark = event.start_mark;
         self.reach(depth, mark)?;
         self.bytes += NODE_BYTES;
+        self.values += 1;
+        if self.values > MAX_VALUES {
+            let cause = format!("this document has more values than the limit of {MAX_VALUES}");
+            return Err(past_limit(mark, cause));
+        }
         match event.data {
             EventData::Alias { anchor } => self.alias(&anchor, depth, mark),
             EventData::SequenceStart { style, .. } => {
@@ -118,8 +138,7 @@ impl Builder<'_> {
     }
 
     fn copy(&mut self, bytes: usize, mark: Mark) -> Result<(), Fault> {
-        self.aliases.0 += bytes;
-        if self.aliases.0 > MAX_COPIED_BYTES {
+        if self.aliases.0.fetch_add(bytes, Ordering::Relaxed) + bytes > MAX_COPIED_BYTES {
             let limit = MAX_COPIED_BYTES >> 20;
             let cause = format!("aliases expand past the limit of {limit} MB");
             return Err(past_limit(mark, cause));
@@ -140,21 +159,26 @@ impl Builder<'_> {
     }
 
     fn list(&mut self, depth: usize, in_flow: bool) -> Result<Value, Fault> {
-        let mut items = Vec::new();
+        let first = self.items.len();
         loop {
             let event = self.events.next()?;
             if event.data == EventData::SequenceEnd {
-                return Ok(items.into());
+                return Ok(self.items.drain(first..).collect());
             }
-            items.push(self.node(event, depth + 1, in_flow)?);
+            let item = self.node(event, depth + 1, in_flow)?;
+            self.items.push(item);
         }
     }
 
     fn map(&mut self, depth: usize, in_flow: bool) -> Result<Value, Fault> {
-        let mut map = Object::new();
+        let first = self.entries.len();
         loop {
             let event = self.events.next()?;
             if event.data == EventData::MappingEnd {
+                let count = self.entries.len() - first;
+                let mut map = Object::with_capacity(count);
+                map.extend(self.entries.drain(first..));
+                self.has_odd_keys |= map.len() < count;
                 return Ok(map.into());
             }
             let mark = event.start_mark;
@@ -164,7 +188,7 @@ impl Builder<'_> {
             let event = self.events.next()?;
             let value = self.node(event, depth + 1, in_flow)?;
             if !merges {
-                map.insert(key, value);
+                self.entries.push((key, value));
                 continue;
             }
             let sources = match value {
@@ -176,7 +200,7 @@ impl Builder<'_> {
                 let Value::Object(source) = source else {
                     return Err(fault(mark, "`<<` takes a map or a list of maps"));
                 };
-                map.extend(source);
+                self.entries.extend(source);
             }
         }
     }
@@ -185,6 +209,7 @@ impl Builder<'_> {
         let mark = event.start_mark;
         if matches!(event.data, EventData::Scalar { anchor: None, .. }) {
             let (plain, text) = self.scalar(event, in_flow)?;
+            self.has_odd_keys |= !matches!(plain, Plain::Text);
             return scalar::key(plain, text).map_err(|cause| fault(mark, cause));
         }
         match self.node(event, depth, in_flow)? {

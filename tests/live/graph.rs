@@ -62,7 +62,8 @@ fn explain_has_every_path_that_the_server_publishes() {
                 &mut published,
             );
             explained_paths(
-                &run(&format!("explain {name} --recursive -o json")).json(),
+                &run(&format!("explain {name} --recursive -o json --release {}", server.release()))
+                    .json(),
                 &mut explained,
             );
             assert_eq!(explained, published, "{name}");

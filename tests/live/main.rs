@@ -7,8 +7,11 @@
 #![cfg(unix)]
 
 mod certificates;
+mod client;
 mod clipboard;
 mod cluster;
+mod consumers;
+mod deploys;
 mod differential;
 mod graph;
 mod kubeconfigs;

@@ -55,7 +55,10 @@ impl<'s> Trial<'s> {
         flags.extend((step.force && mode == "server-side").then_some(" --force-conflicts"));
         let migrate = if step.migrate { "--migrate" } else { "" };
         let change = step.change.to_string();
-        let ours = format!("{flags} {migrate} --as {mode} --schema {TRAIL_CRD}");
+        let ours = format!(
+            "{flags} {migrate} --as {mode} --schema {TRAIL_CRD} --release {}",
+            self.server.release()
+        );
         let ours = support::preview(self.live.as_ref(), &change, &ours).json();
 
         // Without --migrate, a preview is the server's dry run.

@@ -3,6 +3,7 @@
 use std::net::TcpListener;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU16, Ordering};
 
 use tempfile::TempDir;
@@ -16,9 +17,18 @@ pub fn kubectl() -> PathBuf {
     PathBuf::from(std::env::var_os("K8S_BIN").unwrap_or_default()).join("kubectl")
 }
 
+/// The folder with the programs of a package of conda-forge, which is installed if need be.
+pub fn tool(package: &str) -> PathBuf {
+    let ran =
+        support::finish(Command::new(support::in_project(".ci/install-tool")).arg(package), "");
+    assert_eq!(ran.status, 0, "{}", ran.err);
+    ran.out.trim().into()
+}
+
 pub struct Server {
     folder: TempDir,
     pub port: u16,
+    release: OnceLock<String>,
 }
 
 impl Server {
@@ -27,7 +37,11 @@ impl Server {
         let is_free =
             |&port: &u16| (port..port + 3).all(|it| TcpListener::bind(("127.0.0.1", it)).is_ok());
         let mut ports = std::iter::repeat_with(|| NEXT_PORT.fetch_add(3, Ordering::SeqCst));
-        let server = Self { folder: TempDir::new().unwrap(), port: ports.find(is_free).unwrap() };
+        let server = Self {
+            folder: TempDir::new().unwrap(),
+            port: ports.find(is_free).unwrap(),
+            release: OnceLock::new(),
+        };
         let mut start = server.script("start");
         let ran =
             support::finish(start.arg(server.port.to_string()).env("APISERVER_FLAGS", flags), "");
@@ -46,8 +60,9 @@ impl Server {
     }
 
     /// As `--release` takes it.
-    pub fn release(&self) -> String {
-        format!("1.{}", self.kubectl("get --raw /version", "").json()["minor"].as_str().unwrap())
+    pub fn release(&self) -> &str {
+        let minor = || self.kubectl("get --raw /version", "").json()["minor"].clone();
+        self.release.get_or_init(|| format!("1.{}", minor().as_str().unwrap()))
     }
 
     pub fn kubeconfig(&self) -> PathBuf {

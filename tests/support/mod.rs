@@ -1,6 +1,7 @@
 //! Runs the real binary: as a command, or on a pseudo-terminal.
 #![allow(dead_code, reason = "each test program uses its own part")]
 
+pub mod editor;
 pub mod mock;
 pub mod pty;
 pub mod secrets;
@@ -73,6 +74,40 @@ pub fn run_with(arguments: &str, input: &str) -> Ran {
     let mut command = Command::new(BINARY);
     finish(command.args(shlex::split(arguments).unwrap()).current_dir(in_project("")), input)
 }
+
+/// A temporary folder with these files.
+pub fn tree(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::Builder::new().prefix("tree").tempdir().unwrap();
+    for (name, text) in files {
+        let file = folder.path().join(name);
+        std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+        std::fs::write(file, text).unwrap();
+    }
+    folder
+}
+
+pub fn run_in(folder: impl AsRef<Path>, arguments: &str) -> Ran {
+    finish(Command::new(BINARY).args(shlex::split(arguments).unwrap()).current_dir(folder), "")
+}
+
+/// A valid Deployment, in which tests replace a word.
+pub const WEB: &str = "\
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  replicas: 2
+  selector:
+    matchLabels: {app: web}
+  template:
+    metadata:
+      labels: {app: web}
+    spec:
+      containers:
+      - name: app
+        image: web:1
+";
 
 /// Previews a change, given as text, against a live object, and returns the JSON answer.
 pub fn preview(live: Option<&Value>, change: &str, flags: &str) -> Ran {

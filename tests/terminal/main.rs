@@ -1,6 +1,7 @@
 //! The real binary on a pseudo-terminal.
 #![cfg(unix)]
 
+mod files;
 mod looks;
 #[path = "../support/mod.rs"]
 mod support;
@@ -147,9 +148,9 @@ fn a_sample_is_edited_as_a_copy_and_the_edit_can_be_undone() {
 #[test]
 fn a_key_switches_the_release_and_keeps_the_position() {
     let mut pty = Pty::fieldguide("hpa.spec.minReplicas", SMALL, &[]);
-    pty.wait_for("1.34")
+    pty.wait_for("1.37")
         .press("r\r")
-        .wait_for("Kubernetes 1.33 (bundled)")
+        .wait_for("Kubernetes 1.36 (bundled)")
         .wait_for("› spec › minReplicas");
 }
 

@@ -1,6 +1,7 @@
 //! `fieldguide preview`.
 
 mod printer;
+mod session;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -11,22 +12,35 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use self::printer::Printer;
 use super::output::remark;
-use super::{Answer, Context, Failure, Interactive, cluster, on_disk};
+use super::{Answer, Context, Failure, Interactive};
 use crate::explain::contrast::in_all_modes;
-use crate::explain::explain;
+use crate::explain::{Explained, explain};
 use crate::preview::pairing::Assumptions;
-use crate::preview::remote::{self, Question};
-use crate::preview::session::{Session, Sheet};
-use crate::preview::{FieldValidation, Mode, Options, Outcome, Subresource};
+use crate::preview::remote::Question;
+use crate::preview::{Action, FieldValidation, Mode, Outcome, Subresource};
+use crate::query::repository::Repository;
 use crate::report::preview::Secrets;
 use crate::source::Loaded;
 use crate::tty;
-use crate::value::Input;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The manifests or the patch; - is stdin
-    pub change: PathBuf,
+    /// The manifests, folders of them, or the patch; - is stdin
+    #[arg(required = true, value_name = "FILE|DIR")]
+    pub changes: Vec<PathBuf>,
+    /// Preview what `kubectl kustomize` makes of each folder
+    #[arg(short, long)]
+    kustomize: bool,
+    /// The manifests as they were last released, as from `helm get manifest`.
+    /// An object that only they have is deleted
+    #[arg(long, value_name = "FILE")]
+    pub previous: Option<PathBuf>,
+    /// Print only the table of objects
+    #[arg(long, conflicts_with = "interactive")]
+    summary: bool,
+    /// With --as helm: the release's name [default: that on the live objects]
+    #[arg(long, value_name = "NAME")]
+    helm_release: Option<String>,
     /// The objects as they are now, from `kubectl get -o yaml --show-managed-fields`.
     /// With --cluster they are fetched, and this can name one as KIND/NAME
     #[arg(long, value_name = "FILE")]
@@ -61,7 +75,7 @@ pub struct Arguments {
 }
 
 // How objects are read and shown. clap would take a doc comment for the command's own.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Reading {
     /// The type of objects that have no kind
     #[arg(long = "type", value_name = "TYPE")]
@@ -89,28 +103,48 @@ impl Reading {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Modes {
     One(Mode),
+    Helm,
     All,
 }
 
 fn modes() -> impl TypedValueParser<Value = Modes> {
     let each = Mode::value_variants().iter().filter_map(Mode::to_possible_value);
     let all = PossibleValue::new("all").help("The modes side by side");
-    PossibleValuesParser::new(each.chain([all]))
-        .map(|name| Mode::from_str(&name, false).map_or(Modes::All, Modes::One))
+    let helm = PossibleValue::new("helm").help("helm upgrade");
+    PossibleValuesParser::new(each.chain([helm, all])).map(|name| {
+        match Mode::from_str(&name, false) {
+            Ok(mode) => Modes::One(mode),
+            Err(_) if name == "helm" => Modes::Helm,
+            Err(_) => Modes::All,
+        }
+    })
 }
 
-pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failure> {
+impl Arguments {
+    pub fn gather(&self) -> Repository {
+        match self.kustomize {
+            true => Repository::render(&self.changes),
+            false => Repository::gather(&self.changes, &Default::default()),
+        }
+    }
+}
+
+pub fn run(
+    context: &mut Context,
+    arguments: &Arguments,
+    repository: Repository,
+) -> Result<Answer, Failure> {
     let asked = context.source.cluster().cloned().filter(|_| arguments.ask_server);
     if arguments.ask_server && asked.is_none() {
         return Err(Failure::usage("--ask-server needs --cluster"));
     }
-    let session = session(context, arguments)?;
+    let (session, mut notes) = session::open(context, arguments, repository)?;
     let (secrets, all_modes) = (arguments.reading.secrets(), arguments.modes == Modes::All);
     let pairs = session.pairs()?;
     if arguments.interactive {
         tty::open().map_err(|_| Failure::usage("-i needs a terminal"))?;
         let (source, warnings) = (context.source.clone(), context.warnings.clone());
-        let loaded = Loaded { schema: Arc::clone(&context.schema), source, warnings };
+        let loaded = Loaded { schema: Arc::clone(&context.schema), source, warnings }.into();
         let destination = super::destination(&context.common, &context.source);
         let session = Box::new(session);
         return Ok(Answer::Open(Interactive::Merge {
@@ -122,67 +156,58 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
         }));
     }
     let now = jiff::Timestamp::now();
-    let (mut refused, mut unread, mut notes) = (false, Vec::new(), Vec::new());
-    let mut noted = HashSet::new();
-    let mut printer = Printer::new(context, secrets);
+    let (mut refused, mut unread, mut noted) = (false, Vec::new(), HashSet::new());
+    let mut printer = Printer::new(context, secrets, arguments.summary)?;
+    if printer.has_table(pairs.len()) && !all_modes {
+        printer.table(&session.briefs(&pairs, now))?;
+    }
     for pair in pairs {
         let Ok(pair) = pair.map_err(|error| unread.push(error)) else { continue };
-        if pair.live.is_none() && arguments.live.is_some() {
+        if pair.live.is_none() && arguments.live.is_some() && !pair.is_removed {
             notes.push(format!("No live object is {}, so it counts as new.", pair.target));
         }
-        let previews = match all_modes {
-            true => in_all_modes(&session.schema, &pair, session.options(), now),
-            false => vec![explain(&session.schema, &pair, session.options(), now)],
+        let (schema, options) = (&session.schema, session.options());
+        let previews = match all_modes && !pair.is_removed {
+            true => in_all_modes(schema, &pair, options, now),
+            false if arguments.summary => vec![Explained {
+                preview: session.preview(&pair, now),
+                explanation: Default::default(),
+            }],
+            false => vec![explain(schema, &pair, options, now)],
         };
         let mut verdicts = Vec::new();
-        if let Some(cluster) = &asked {
+        if let Some(cluster) = asked.as_ref().filter(|_| !pair.is_removed) {
             for preview in previews.iter().map(|it| it.preview.clone()) {
-                let question =
-                    Question { schema: Arc::clone(&session.schema), pair: pair.clone(), preview };
+                let question = Question { schema: Arc::clone(schema), pair: pair.clone(), preview };
                 if let Some(risk) = question.risk().filter(|risk| noted.insert(risk.clone())) {
                     remark("warning", &risk);
                 }
                 verdicts.push(question.ask(cluster)?);
             }
         }
-        printer.print(&previews, &verdicts, all_modes)?;
+        printer.print(&previews, &verdicts, all_modes && !pair.is_removed)?;
         // The server has the last word.
-        refused |= match asked {
-            Some(_) => verdicts.iter().all(|verdict| verdict.outcome != Outcome::Applied),
-            None => previews.iter().all(|preview| preview.outcome != Outcome::Applied),
+        refused |= match verdicts.is_empty() {
+            false => verdicts.iter().all(|verdict| verdict.outcome != Outcome::Applied),
+            true => previews.iter().all(|preview| preview.outcome != Outcome::Applied),
         };
-        let all = previews.into_iter().flat_map(|it| it.preview.notes);
-        notes.extend(all.filter(|note| noted.insert(note.clone())));
+        for preview in &previews {
+            let about = if pair.is_removed && preview.action == Action::None {
+                format!("{}: ", pair.target)
+            } else {
+                String::new()
+            };
+            notes.extend(
+                preview
+                    .notes
+                    .iter()
+                    .map(|it| format!("{about}{it}"))
+                    .filter(|note| noted.insert(note.clone())),
+            );
+        }
     }
     context.output.flush()?;
     notes.iter().for_each(|note| remark("note", note));
     Failure::of_unread(unread)?;
     Ok(if refused { Answer::No } else { Answer::Yes })
-}
-
-fn session(context: &Context, arguments: &Arguments) -> Result<Session, Failure> {
-    let mode = match arguments.modes {
-        Modes::One(mode) => mode,
-        Modes::All => Mode::default(),
-    };
-    if arguments.migrate && mode != Mode::ServerSide {
-        return Err(Failure::usage("--migrate goes with a server-side apply"));
-    }
-    let options = Options {
-        mode,
-        manager: arguments.field_manager.clone(),
-        force: arguments.force_conflicts,
-        subresource: arguments.subresource,
-        migrate: arguments.migrate,
-        validate: arguments.validate,
-        unchecked: false,
-    };
-    let change = Sheet { input: Input::read(&arguments.change)?, file: on_disk(&arguments.change) };
-    let assumptions = arguments.reading.assumptions(context)?;
-    let live = match (&arguments.live, context.source.cluster()) {
-        (Some(file), _) => Some(cluster::live_objects(context, file)?),
-        (None, Some(it)) => remote::fetch_for(it, &context.schema, &assumptions, &change.input)?,
-        (None, None) => None,
-    };
-    Ok(Session::new(Arc::clone(&context.schema), live, change, options, assumptions))
 }

@@ -4,28 +4,46 @@ use std::io;
 
 use serde_json::json;
 
-use crate::cli::Context;
 use crate::cli::args::OutputFormat;
 use crate::cli::output::remark;
+use crate::cli::{Context, Failure};
 use crate::explain::Explained;
 use crate::explain::{Change, Warning};
 use crate::fieldpath;
 use crate::merge::Conflict;
+use crate::preview::Brief;
 use crate::preview::remote::Verdict;
 use crate::report::preview::{self, Secrets};
-use crate::report::{contrast, reason, text, theme, verdict};
+use crate::report::{contrast, deploy, reason, text, theme, verdict};
 use crate::validation::Problem;
-use crate::value::{Value, write};
+use crate::value::{ReadError, Value, write};
 
 pub(super) struct Printer<'c> {
     context: &'c mut Context,
     secrets: Secrets,
     is_first: bool,
+    is_summary: bool,
 }
 
 impl<'c> Printer<'c> {
-    pub fn new(context: &'c mut Context, secrets: Secrets) -> Self {
-        Self { context, secrets, is_first: true }
+    pub fn new(
+        context: &'c mut Context,
+        secrets: Secrets,
+        is_summary: bool,
+    ) -> Result<Self, Failure> {
+        if is_summary && context.common.output == OutputFormat::Yaml {
+            return Err(Failure::usage("--summary goes with -o text or json"));
+        }
+        Ok(Self { context, secrets, is_first: true, is_summary })
+    }
+
+    pub fn has_table(&self, objects: usize) -> bool {
+        self.context.common.output == OutputFormat::Text && (self.is_summary || objects > 1)
+    }
+
+    pub fn table(&mut self, rows: &[Result<Brief, ReadError>]) -> io::Result<()> {
+        self.is_first = false;
+        self.context.output.lines(deploy::table(rows))
     }
 
     /// Prints the previews of one object, and the server's verdict on each if it was asked.
@@ -44,6 +62,11 @@ impl<'c> Printer<'c> {
             match (format, &preview.object) {
                 (OutputFormat::Json, _) => {
                     let mut json = to_json(preview);
+                    if self.is_summary {
+                        crate::value::as_map(&mut json).retain(|key, _| {
+                            !["object", "changes", "warnings"].contains(&key.as_str())
+                        });
+                    }
                     if let Some(verdict) = verdicts.get(index) {
                         json["server"] = verdict_to_json(verdict);
                     }
@@ -57,13 +80,15 @@ impl<'c> Printer<'c> {
                         remark("warning", &format!("{}: {}", fieldpath::show(&it.path), it.message))
                     });
                 }
+                (OutputFormat::Yaml, None) if preview.is_removed => {}
                 (OutputFormat::Yaml, None) => {
                     remark("error", &preview::summary(preview).to_string());
                     preview::findings(preview, usize::MAX)
                         .iter()
                         .for_each(|it| remark("error", &it.to_string()));
                 }
-                (OutputFormat::Text, _) => {
+                _ if self.is_summary => {}
+                _ => {
                     output.lines((!std::mem::take(&mut self.is_first)).then(Default::default))?;
                     if all_modes {
                         output.lines([text::line(preview.target.to_string(), theme::STRONG)])?;
@@ -79,7 +104,12 @@ impl<'c> Printer<'c> {
             }
         }
         for (preview, verdict) in previews.iter().zip(verdicts) {
-            let mode = all_modes.then(|| text::line(preview.options.mode.title(), theme::STRONG));
+            let mode = match all_modes {
+                true => Some(text::line(preview.options.mode.title(), theme::STRONG)),
+                false => {
+                    self.is_summary.then(|| text::line(preview.target.to_string(), theme::STRONG))
+                }
+            };
             let report =
                 |width| mode.into_iter().chain(verdict::report(verdict, self.secrets, width));
             match format {
@@ -87,7 +117,7 @@ impl<'c> Printer<'c> {
                 OutputFormat::Yaml => {
                     report(usize::MAX).for_each(|it| remark("note", &it.to_string()))
                 }
-                OutputFormat::Json => {}
+                _ => {}
             }
         }
         Ok(())
@@ -124,7 +154,12 @@ fn to_json(preview: &Explained) -> Value {
     let warning = |it: &Warning| json!({"code": it.code.name(), "path": fieldpath::show(&it.path), "message": it.message});
     json!({
         "outcome": preview.outcome.name(),
-        "mode": preview.options.mode.name(),
+        "mode": preview.options.mode_name(),
+        "kind": preview.target.kind,
+        "namespace": preview.target.namespace,
+        "name": preview.target.name,
+        "action": preview.action.name(),
+        "restartsPods": preview.restarts_pods,
         "object": preview.object,
         "conflicts": preview.conflicts.iter().map(conflict).collect::<Value>(),
         "errors": preview.errors.iter().map(ToString::to_string).collect::<Value>(),

@@ -11,7 +11,7 @@ use crate::preview::pairing::{Assumptions, Target};
 use crate::preview::session::{Session, Sheet};
 use crate::schema::{Kind, Schema};
 use crate::source::cluster::{Address, Cluster, ClusterError, Name};
-use crate::value::{self, Input, Value};
+use crate::value::{self, Value};
 
 /// What the server writes into every object's metadata.
 pub(super) const SERVER_SET: [&str; 6] =
@@ -36,13 +36,8 @@ pub fn fetch(cluster: &Cluster, kind: &Kind, name: &Name) -> Result<Option<Sheet
 
 /// Those of the change's objects that exist. What is wrong with the change is for the preview to
 /// report.
-pub fn fetch_for(
-    cluster: &Cluster,
-    schema: &Schema,
-    assumptions: &Assumptions,
-    change: &Input,
-) -> Result<Option<Sheet>, ClusterError> {
-    let pairs = assumptions.pair(schema, change, None, false).into_iter().flatten().flatten();
+pub fn fetch_for(cluster: &Cluster, session: &Session) -> Result<Option<Sheet>, ClusterError> {
+    let (schema, pairs) = (&session.schema, session.pairs().into_iter().flatten().flatten());
     let mut seen = HashSet::new();
     let addresses = pairs.filter_map(|pair| pair.target.address(schema).ok());
     let addresses: Vec<_> = addresses.filter(|address| seen.insert(address.clone())).collect();

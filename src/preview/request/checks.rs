@@ -114,8 +114,9 @@ impl Request<'_> {
         if !added.is_empty() {
             note += &format!(" Not previewed: {}.", added.join("; "));
         }
-        if !kind.custom && self.schema.release != Some(measured::MINOR) {
-            note += &format!(" Defaults are those of {}.", measured::RELEASE);
+        let measured = measured::release_for(self.schema.server_release());
+        if !kind.custom && self.schema.release != Some(measured) {
+            note += &format!(" Defaults are those of 1.{measured}.");
         }
         record.notes.push(note);
     }

@@ -22,6 +22,15 @@ fn last_applied(live: &Value) -> Result<Option<Value>, Problem> {
 }
 
 impl Request<'_> {
+    fn last_sent(&self, live: &Value) -> Result<Option<Value>, Problem> {
+        if self.options.helm.is_none() {
+            return last_applied(live);
+        }
+        let mut previous = self.pair.previous.clone();
+        previous.iter_mut().for_each(|it| self.address(it));
+        Ok(previous)
+    }
+
     pub fn client_side_request(
         &self,
         file: &Value,
@@ -33,13 +42,20 @@ impl Request<'_> {
         {
             return Err(problem);
         }
-        let mut new = last_applied::annotated(file);
+        let is_helm = self.options.helm.is_some();
+        let mut new = if is_helm { file.clone() } else { last_applied::annotated(file) };
         let Some(live) = live else {
-            patch::prune_nulls(&mut new);
+            if !is_helm {
+                patch::prune_nulls(&mut new);
+            }
             return Ok(ClientSide::Create(new));
         };
-        let last = last_applied(live)?.unwrap_or_default();
+        let last = self.last_sent(live)?.unwrap_or_default();
         Ok(match self.endpoint.is_custom() {
+            // Helm does not look at a live custom resource, so it leaves what others changed.
+            true if is_helm && !last.is_null() => {
+                ClientSide::MergePatch(patch::three_way_merge_patch(&last, &new, &last))
+            }
             true => ClientSide::MergePatch(patch::three_way_merge_patch(&last, &new, live)),
             false => ClientSide::StrategicPatch(patch::three_way_strategic_patch(
                 root, &last, &new, live,
@@ -55,9 +71,16 @@ impl Request<'_> {
         record: &mut Record,
     ) -> Result<Value, Problem> {
         if let Some(live) = live {
-            record.last_applied = last_applied(live)?;
+            record.last_applied = self.last_sent(live)?;
             if record.last_applied.is_none() {
-                let note = "The live object has no last-applied annotation, so this apply deletes nothing.";
+                let note = match self.options.helm {
+                    Some(_) => {
+                        "What left the chart is seen only with --previous, which takes `helm get manifest`."
+                    }
+                    None => {
+                        "The live object has no last-applied annotation, so this apply deletes nothing."
+                    }
+                };
                 record.notes.push(note.into());
             }
         }

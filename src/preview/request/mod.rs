@@ -129,6 +129,9 @@ impl<'s> Request<'s> {
 
     fn send(&self, record: &mut Record) -> Result<(), Refusal> {
         self.check_endpoint()?;
+        if let Some(release) = &self.options.helm {
+            release.check_owner(self.pair)?;
+        }
         self.read_live(record)?;
         let change = self.change()?;
         let is_partial = self.pair.change["kind"].is_null()

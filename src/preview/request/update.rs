@@ -58,6 +58,7 @@ impl Request<'_> {
             FieldValidation::Warn => record.warnings.extend(self.keyed(&object, decoded.unknown)),
             FieldValidation::Ignore => {}
         }
+        decoded.problems.append(&mut decoded.overflows);
         self.refuse(&object, decoded.problems)?;
         self.check_identity(&object, record)?;
 

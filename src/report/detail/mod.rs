@@ -41,6 +41,7 @@ pub fn detail(facts: &Facts, uses: &[Use], cel: Cel, width: usize) -> Vec<Line> 
         page.kind(kind, facts.schema.versions(kind));
     }
     page.lists(facts);
+    page.example(facts);
     page.values(facts);
     page.merging(facts);
     page.rest_of_description(facts);
@@ -127,6 +128,15 @@ impl Page {
         if facts.field.is_some() && facts.is_deprecated() {
             self.flag("This field is deprecated.");
         }
+        if facts.is_gated() {
+            let stage = if facts.is_alpha() { "Alpha: its" } else { "Its" };
+            let release = measured::release_for(facts.schema.server_release());
+            self.flag(&format!(
+                "{stage} feature gate is off by default in 1.{release}, so the server discards it."
+            ));
+        } else if facts.is_alpha() && !facts.schema.is_custom(facts.place.root) {
+            self.flag("An alpha version, which a server has only if it is switched on.");
+        }
         let Some(kind) = facts.schema.kind_of(facts.place.root).filter(|_| facts.field.is_none())
         else {
             return;
@@ -148,6 +158,17 @@ impl Page {
         history::removal(&kind.api_version(), &kind.name)
             .iter()
             .for_each(|removal| self.flag(removal));
+    }
+
+    fn example(&mut self, facts: &Facts) {
+        for (index, line) in facts.example_yaml().unwrap_or_default().lines().enumerate() {
+            let label = span(
+                format!("{:LABEL_WIDTH$}", if index == 0 { "EXAMPLE" } else { "" }),
+                theme::HEADING,
+            );
+            let line = [vec![label], super::manifest::yaml(line)].concat();
+            self.lines.push(text::clip(line.into(), self.width));
+        }
     }
 
     fn values(&mut self, facts: &Facts) {
@@ -196,12 +217,6 @@ impl Page {
                 &format!("other keys hold {}", facts.node.at(slot).label()),
                 theme::PLAIN,
             );
-        }
-        if facts.behaviour().is_some_and(|it| it.dropped) {
-            self.flag(&format!(
-                "Its feature gate is off by default in {}, so the server discards it.",
-                measured::RELEASE
-            ));
         }
     }
 

@@ -24,6 +24,8 @@ pub struct Graph {
     pub has_patch_rules: bool,
     /// By group, as far as a server has said.
     pub preferred_versions: BTreeMap<String, String>,
+    /// The minor number of the release whose server these types answer to. It is not packed.
+    pub release: u32,
 }
 
 /// A field that holds a named type, be that inside lists and maps.
@@ -95,7 +97,15 @@ impl Graph {
 
     fn from_packed((packed, kinds, has_patch_rules, preferred_versions): Packed<'static>) -> Self {
         let types = packed.starts.iter().skip(1).map(|_| OnceLock::new()).collect();
-        Self { types, packed, is_as_packed: true, kinds, has_patch_rules, preferred_versions }
+        Self {
+            types,
+            packed,
+            is_as_packed: true,
+            kinds,
+            has_patch_rules,
+            preferred_versions,
+            release: u32::MAX,
+        }
     }
 
     pub fn add(&mut self, ty: impl Into<Box<Type>>) -> TypeId {
@@ -114,7 +124,7 @@ impl Graph {
         self.ids().zip(self.types.into_iter().filter_map(OnceLock::into_inner))
     }
 
-    fn ids(&self) -> impl Iterator<Item = TypeId> + use<> {
+    pub fn ids(&self) -> impl Iterator<Item = TypeId> + use<> {
         (0..self.types.len() as u32).map(TypeId)
     }
 

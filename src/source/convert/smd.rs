@@ -79,9 +79,12 @@ fn atomic(holder: &Value) -> Result<Option<bool>, Flaw> {
     match &holder[RELATIONSHIP] {
         Value::Null => Ok(None),
         name if name == "atomic" => Ok(Some(true)),
-        name if name == "associative" || name == "separable" => Ok(Some(false)),
+        name if name == "associative" || name == "separable" || name == "granular" => {
+            Ok(Some(false))
+        }
         name => {
-            let cause = format!("{RELATIONSHIP} {name} is not atomic, associative or separable");
+            let cause =
+                format!("{RELATIONSHIP} {name} is not atomic, associative, separable or granular");
             Err(Flaw::at(RELATIONSHIP, cause))
         }
     }

@@ -44,6 +44,7 @@ impl App {
                 } else {
                     origin.source.files.clone()
                 },
+                beside: origin.source.beside.clone(),
                 admission: origin.source.admission.clone(),
             },
             _ => origin.source.clone(),

@@ -83,7 +83,7 @@ impl App {
             let last = written.clone().filter(|(file, _)| *file == name).map(|(_, text)| text);
             Action::Save(unsaved.clone(), name.into(), Replace::IfItHolds(last))
         };
-        Effect::Prompt(Request { title, text, complaint, answer: Box::new(answer) })
+        Effect::Prompt(Request { complaint, ..Request::new(title, text, answer) })
     }
 
     pub fn saved(&mut self, unsaved: Unsaved, file: PathBuf, outcome: io::Result<()>) {

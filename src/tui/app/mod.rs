@@ -4,6 +4,7 @@ mod choosing;
 pub mod keeping;
 mod sourcing;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crossterm::event::{
@@ -16,15 +17,16 @@ use tui_input::backend::crossterm::to_input_request;
 
 use self::keeping::Keeping;
 use self::sourcing::Sourcing;
-use super::action::{Action, Clip, Command, Effect, Job};
+use super::action::{Action, Clip, Command, Effect, Job, Merge};
 use super::keymap::{self, Scope};
 use super::screens::{
-    Compare, CopyMenu, Explore, Help, ManifestView, Menu, PlainText, Prompt, Samples, Screen,
-    Search, Workbench,
+    Compare, CopyMenu, Explore, FolderView, Help, ManifestView, Menu, PlainText, Prompt, Samples,
+    Screen, Search, Workbench,
 };
 use crate::clipboard::Route;
-use crate::preview::session::Session;
-use crate::query::manifest::Manifest;
+use crate::preview::remote::Draft;
+use crate::preview::session::{Session, Sheet};
+use crate::query::manifest::{Manifest, Subject};
 use crate::query::search::LazyIndex;
 use crate::report::preview::Secrets;
 use crate::report::text::{self, Line, span};
@@ -46,6 +48,9 @@ pub struct App {
     /// That of the schema that was searched last.
     index: Option<LazyIndex>,
     destination: Destination,
+    /// The merge screen that opens once its live objects have come.
+    awaited: Option<Box<Merge>>,
+    waiting: Vec<Event>,
 }
 
 impl App {
@@ -59,17 +64,57 @@ impl App {
             keeping: Keeping::default(),
             index: None,
             destination,
+            awaited: None,
+            waiting: Vec::new(),
         };
         app.mention_warnings();
         app
     }
 
-    pub fn open_workbench(&mut self, session: Session, secrets: Secrets, all_modes: bool) {
-        self.open(Workbench::new(session, secrets, all_modes));
+    pub fn open_subject(&mut self, subject: Subject) -> Option<Job> {
+        let schema = Arc::clone(&self.source.loaded.schema);
+        match subject {
+            Subject::Tree(_, note) => self.status = note.or(self.status.take()),
+            Subject::Manifest(manifest) => self.open(ManifestView::new(schema, *manifest)),
+            Subject::Unread(sheet) => {
+                self.open(ManifestView::read(schema, sheet, Default::default()))
+            }
+            Subject::Folder(path) => self.open(FolderView::new(schema, path)),
+            Subject::Live(kind, name) => return self.pick(Draft::of_kind(&kind), Some(name)),
+        }
+        None
     }
 
-    pub fn open_manifest(&mut self, manifest: Manifest) {
-        self.open(ManifestView::new(Arc::clone(&self.source.loaded.schema), manifest));
+    /// The files and folders that the screens follow.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.screens.iter().flat_map(|screen| screen.files()).collect()
+    }
+
+    /// The keys that were typed while the screen was busy, once it no longer is.
+    pub fn take_waiting(&mut self) -> Vec<Event> {
+        if self.is_busy() { Vec::new() } else { std::mem::take(&mut self.waiting) }
+    }
+
+    fn is_busy(&self) -> bool {
+        self.awaited.is_some() || self.top().is_busy()
+    }
+
+    /// Keys wait for the work that earlier ones began, except for those that give it up.
+    fn handle_while_busy(&mut self, event: Event) -> Option<Job> {
+        let key = event.as_key_press_event();
+        match key.and_then(|key| keymap::command(Scope::Anywhere, key)) {
+            Some(Command::Leave) => {
+                self.waiting.clear();
+                self.status = Some("Cancelled.".into());
+                self.awaited.take().is_none().then(|| self.act(Action::Cancel))?
+            }
+            Some(command @ (Command::Abort | Command::Suspend)) => self.act(Action::Do(command)),
+            Some(Command::Quit) if self.waiting.is_empty() => self.act(Action::Do(Command::Quit)),
+            _ => {
+                self.waiting.push(event);
+                None
+            }
+        }
     }
 
     pub fn snippet(&self) -> Option<String> {
@@ -93,6 +138,9 @@ impl App {
     }
 
     pub fn handle(&mut self, event: Event) -> Option<Job> {
+        if self.is_busy() {
+            return self.handle_while_busy(event);
+        }
         let scope = self.top().scope();
         let action = match &event {
             Event::Key(key) if key.kind == KeyEventKind::Release => return None,
@@ -110,8 +158,11 @@ impl App {
                 None => return None,
             },
             Event::Paste(text) => {
-                let job =
-                    if scope == Scope::Tree { self.act(Action::Do(Command::Search)) } else { None };
+                let job = if matches!(scope, Scope::Tree | Scope::Manifest) {
+                    self.act(Action::Do(Command::Search))
+                } else {
+                    None
+                };
                 let letters = text
                     .trim()
                     .chars()
@@ -210,7 +261,23 @@ impl App {
                 return self.carry_out(self.offer_comparisons(&schema, place.as_ref()));
             }
             Effect::Compare(comparison) => self.open(Compare::new(comparison)),
-            Effect::Preview(session) => self.open_workbench(*session, Secrets::Shown, false),
+            Effect::Preview(merge) => {
+                let edits = merge.edits;
+                self.open(Workbench::new(*merge));
+                return edits.then(|| self.act(Action::Do(Command::Edit)))?;
+            }
+            Effect::PreviewLive(merge) => return self.fetch_for(merge),
+            Effect::OpenFile(file) => {
+                let (schema, sheet) = (
+                    Arc::clone(&self.source.loaded.schema),
+                    Sheet { input: file.input, file: file.path },
+                );
+                self.open(ManifestView::read(schema, sheet, file.setting));
+            }
+            Effect::Live(object) => {
+                self.leave();
+                return self.open_subject(Subject::Manifest(Manifest::of_live(object).into()));
+            }
             Effect::Samples => {
                 let below = self.screens.len().saturating_sub(2);
                 match self.screens[below].name() == Samples::NAME {
@@ -220,14 +287,14 @@ impl App {
             }
             Effect::Play(schema, story) => {
                 let session = Session::of_story(schema, story, jiff::Timestamp::now());
-                self.open_workbench(session, Secrets::Masked, false);
+                self.open(Workbench::new(*Merge::new(session, Secrets::Masked)));
             }
             Effect::OfferCopies(clips) => self.open(CopyMenu::new(clips)),
             Effect::ShowText(clip) => self.open(PlainText::new(clip.text)),
-            Effect::Pick(draft) => return self.pick(draft),
+            Effect::Pick(draft) => return self.pick(draft, None),
             Effect::Merge(session) => {
                 self.leave();
-                self.open_workbench(*session, Secrets::Masked, false);
+                self.open(Workbench::new(*Merge::new(*session, Secrets::Masked)));
             }
             Effect::Ask(question, secrets) => return self.ask(question, secrets),
             Effect::Call(errand) => return self.send(errand),
@@ -264,6 +331,13 @@ impl App {
         }
         let width = usize::from(footer.width);
         let line = match &self.status {
+            _ if self.is_busy() => {
+                let key = span(
+                    format!(" {}", keymap::key(Scope::Anywhere, Command::Leave)),
+                    theme::HEADING,
+                );
+                vec![span(" Working… ", theme::ACCENT), key, span(" cancel", theme::PLAIN)].into()
+            }
             Some(status) => text::line(format!(" {status}"), theme::STRONG),
             None => self.footer(width),
         };
@@ -299,8 +373,11 @@ impl App {
             let key = span(format!(" {}", keymap::key(scope, command)), theme::HEADING);
             vec![key, span(format!(" {label} "), theme::PLAIN)].into()
         };
-        let help = matches!(scope, Scope::Tree | Scope::Merge | Scope::Manifest)
-            .then(|| hint((Command::Help, "help")));
+        let help = matches!(
+            scope,
+            Scope::Tree | Scope::Merge | Scope::Manifest | Scope::Folder | Scope::Compare
+        )
+        .then(|| hint((Command::Help, "help")));
         let room = width.saturating_sub(help.as_ref().map_or(0, Line::width));
         let mut line = Line::default();
         let cancel = self.can_cancel().then_some((Command::Leave, "cancel loading"));

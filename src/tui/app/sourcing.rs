@@ -1,5 +1,6 @@
 //! The app's source: loads that run behind the screens, and what needs its cluster.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::App;
@@ -8,7 +9,7 @@ use crate::report::preview::Secrets;
 use crate::report::text::{self, Line, span};
 use crate::report::theme;
 use crate::source::Loaded;
-use crate::tui::action::{Action, Choices, Command, Effect, Job};
+use crate::tui::action::{Action, Choices, Command, Effect, Job, Merge};
 use crate::tui::errand::{Errand, Reply};
 use crate::tui::jobs::Load;
 use crate::tui::keymap::{self, Scope};
@@ -152,6 +153,14 @@ impl App {
             self.source.loaded.warnings.insert(0, report.clone());
             self.mention_warnings();
         }
+        match (self.awaited.take(), &reply) {
+            (Some(mut merge), Reply::Live(live)) => {
+                merge.session.set_live(live.clone());
+                return self.carry_out(Effect::Preview(merge));
+            }
+            (Some(_), Reply::Failed(error)) => return self.carry_out(Effect::say(error)),
+            _ => {}
+        }
         let action = Action::Replied(reply);
         let (top, covered) = self.screens.split_last_mut()?;
         covered.iter_mut().for_each(|screen| drop(screen.act(action.clone())));
@@ -159,12 +168,22 @@ impl App {
         self.carry_out(effect)
     }
 
-    pub(super) fn pick(&mut self, draft: Draft) -> Option<Job> {
+    pub(super) fn fetch_for(&mut self, mut merge: Box<Merge>) -> Option<Job> {
+        merge.session.assumptions.namespace.clone_from(&self.destination.namespace);
+        let Some(job) = self.send(Errand::FetchFor(merge.session.clone().into())) else {
+            return self.carry_out(Effect::Preview(merge));
+        };
+        self.awaited = Some(merge);
+        Some(job)
+    }
+
+    /// With a name, that object is fetched at once.
+    pub(super) fn pick(&mut self, draft: Draft, name: Option<String>) -> Option<Job> {
         let Loaded { schema, source, .. } = &self.source.loaded;
         let Some(cluster) = source.cluster() else {
             return self.carry_out(Effect::say(NO_CLUSTER));
         };
-        match Picker::new(Arc::clone(schema), draft, &cluster.namespace) {
+        match Picker::new(Arc::clone(schema), draft, &cluster.namespace, name) {
             Ok((picker, errand)) => {
                 self.open(picker);
                 self.send(errand)
@@ -173,7 +192,7 @@ impl App {
         }
     }
 
-    pub(super) fn ask(&mut self, question: Box<Question>, secrets: Secrets) -> Option<Job> {
+    pub(super) fn ask(&mut self, questions: Vec<Question>, secrets: Secrets) -> Option<Job> {
         if self.source.loaded.source.cluster().is_none() {
             return self.carry_out(Effect::say(NO_CLUSTER));
         }
@@ -182,20 +201,26 @@ impl App {
                 "This server has stored a dry run (`!` tells), so no more are sent.",
             ));
         }
-        let group = &question.pair.target.group;
-        let Some(remark) = question.risk().filter(|_| !self.source.trusted.contains(group)) else {
-            return self.ask_anyway(question, secrets);
-        };
+        let untrusted =
+            questions.iter().filter(|it| !self.source.trusted.contains(&it.pair.target.group));
+        let risks: BTreeSet<_> = untrusted.filter_map(Question::risk).collect();
+        if risks.is_empty() {
+            return self.ask_anyway(questions, secrets);
+        }
+        let remark = Vec::from_iter(risks).join(" ");
         let options =
-            [("Do not send it", Action::Nothing), ("Send it", Action::Ask(question, secrets))];
+            [("Do not send it", Action::Nothing), ("Send it", Action::Ask(questions, secrets))];
         let options = options.map(|(label, action)| (text::line(label, theme::PLAIN), action));
         let choices = Choices { remark, ..Choices::new("Send a dry run?", options.into()) };
         self.carry_out(Effect::Offer(choices))
     }
 
-    pub(super) fn ask_anyway(&mut self, question: Box<Question>, secrets: Secrets) -> Option<Job> {
-        self.source.trusted.push(question.pair.target.group.clone());
-        self.open(ServerAnswer::new(secrets));
-        self.send(Errand::Ask(question))
+    pub(super) fn ask_anyway(&mut self, questions: Vec<Question>, secrets: Secrets) -> Option<Job> {
+        self.source.trusted.extend(questions.iter().map(|it| it.pair.target.group.clone()));
+        match questions.len() {
+            1 => self.open(ServerAnswer::new(secrets)),
+            count => drop(self.carry_out(Effect::Say(format!("Sending {count} dry runs…")))),
+        }
+        self.send(Errand::Ask(questions))
     }
 }

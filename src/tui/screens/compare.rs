@@ -5,6 +5,8 @@ use std::sync::Arc;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
+use tui_input::Input;
+
 use super::Screen;
 use crate::query::compare::{Change, Difference};
 use crate::query::comparison::Comparison;
@@ -18,23 +20,53 @@ use crate::tui::widgets::{self, Cursor, Detail};
 pub struct Compare {
     comparison: Comparison,
     tally: String,
+    filter: Input,
+    is_typing: bool,
+    /// The indices of the differences that are listed.
+    shown: Vec<usize>,
     cursor: Cursor,
     detail: Detail,
 }
 
 impl Compare {
     pub fn new(comparison: Comparison) -> Self {
-        Self {
+        let mut screen = Self {
             tally: compare::tally(&comparison.differences),
             comparison,
+            filter: Input::default(),
+            is_typing: false,
+            shown: Vec::new(),
             cursor: Cursor::default(),
             detail: Detail::default(),
-        }
+        };
+        screen.list();
+        screen
+    }
+
+    /// A folded type is listed only if it is searched for.
+    fn list(&mut self) {
+        let words = self.filter.value().to_lowercase();
+        let is_listed = |it: &Difference| {
+            let text = format!(
+                "{} {}.{} {}",
+                it.change.name(),
+                it.ty,
+                it.field.as_deref().unwrap_or_default(),
+                it.detail
+            )
+            .to_lowercase();
+            (!it.is_folded || !words.is_empty())
+                && words.split_whitespace().all(|word| text.contains(word))
+        };
+        let differences = &self.comparison.differences;
+        self.shown =
+            (0..differences.len()).filter(|&index| is_listed(&differences[index])).collect();
+        (self.cursor.selected, self.detail) = (0, Detail::default());
     }
 
     /// The selected difference, and the side that has its field.
     fn selected(&self) -> Option<(&Difference, &Arc<Schema>)> {
-        let difference = self.comparison.differences.get(self.cursor.selected)?;
+        let difference = &self.comparison.differences[*self.shown.get(self.cursor.selected)?];
         Some((
             difference,
             &self.comparison.sides[usize::from(difference.change != Change::Removed)],
@@ -48,7 +80,7 @@ impl Screen for Compare {
     }
 
     fn scope(&self) -> Scope {
-        Scope::Menu
+        if self.is_typing { Scope::Prompt } else { Scope::Compare }
     }
 
     fn subject(&self) -> Option<String> {
@@ -56,8 +88,18 @@ impl Screen for Compare {
     }
 
     fn act(&mut self, action: Action) -> Effect {
-        let (count, before) = (self.comparison.differences.len(), self.cursor.selected);
+        let (count, before) = (self.shown.len(), self.cursor.selected);
         match action {
+            Action::Do(Command::Search) => self.is_typing = true,
+            Action::Type(request) => {
+                self.filter.handle(request);
+                self.list();
+            }
+            Action::Do(Command::Choose) if self.is_typing => self.is_typing = false,
+            Action::Do(Command::Leave) if self.is_typing || !self.filter.value().is_empty() => {
+                (self.is_typing, self.filter) = (false, Input::default());
+                self.list();
+            }
             Action::Do(Command::Choose) => {
                 return self.selected().map_or(Effect::None, |(it, schema)| {
                     Effect::Visit(Arc::clone(schema), it.place.clone())
@@ -85,10 +127,41 @@ impl Screen for Compare {
         let [list, detail] = widgets::list_and_detail(area, 56);
         let differences = &self.comparison.differences;
         widgets::borders(frame, &[list, detail]);
-        widgets::title(frame, list, text::line(&self.tally, theme::STRONG));
-        self.cursor.draw(frame, list, differences.len(), true, |index, width| {
-            let [name, what, _] = compare::cells(&differences[index]);
-            [text::cell(name, width * 3 / 5), vec![text::spaces(1)], what.spans].concat().into()
+        let mut title = text::line(&self.tally, theme::STRONG);
+        if self.is_typing || !self.filter.value().is_empty() {
+            title = vec![
+                text::span("/ ", theme::HEADING),
+                text::span(self.filter.value(), theme::STRONG),
+            ]
+            .into();
+            title.push_span(text::span(
+                format!("  {}", text::count(self.shown.len(), "row")),
+                theme::FAINT,
+            ));
+        }
+        widgets::title(frame, list, title);
+        if self.is_typing {
+            let column = (4 + self.filter.visual_cursor()).min(list.width.into());
+            frame.set_cursor_position((list.x + column as u16, list.y));
+        }
+        self.cursor.draw(frame, list, self.shown.len(), true, |index, width| {
+            let [name, what, version] = compare::cells(&differences[self.shown[index]]);
+            // The group gives way before the version does.
+            let version = version.to_string();
+            let version = text::line(
+                &version[version.ceil_char_boundary(version.len().saturating_sub(width / 4))..],
+                theme::FAINT,
+            );
+            let rest = width.saturating_sub(width / 2 + version.width() + 2);
+            [
+                text::cell(name, width / 2),
+                vec![text::spaces(1)],
+                text::cell(what, rest),
+                vec![text::spaces(1)],
+                version.spans,
+            ]
+            .concat()
+            .into()
         });
         let Some((difference, schema)) =
             self.selected().map(|(it, schema)| (it.clone(), Arc::clone(schema)))
@@ -96,7 +169,14 @@ impl Screen for Compare {
             return widgets::lines(
                 frame,
                 widgets::inside(list),
-                [text::line("They are the same.", theme::FAINT)],
+                [text::line(
+                    if differences.is_empty() {
+                        "They are the same."
+                    } else {
+                        "No row has those words."
+                    },
+                    theme::FAINT,
+                )],
             );
         };
         let label =
@@ -107,6 +187,15 @@ impl Screen for Compare {
             theme::STRONG,
             widgets::inside(detail).width.into(),
         );
+        if !difference.brings.is_empty() {
+            let label = text::span("WITH     ", theme::HEADING);
+            above.extend(text::wrap(
+                label,
+                &difference.brings.join(", "),
+                theme::TYPE,
+                widgets::inside(detail).width.into(),
+            ));
+        }
         above.push(Line::default());
         self.detail.draw_between(frame, detail, (&schema, &difference.place), [above, Vec::new()]);
     }
@@ -115,7 +204,8 @@ impl Screen for Compare {
         let has_any = self.selected().is_some();
         super::applicable([
             (has_any, Command::Move(Motion::Down), "next"),
-            (has_any, Command::Choose, "show in the tree"),
+            (has_any, Command::Choose, if self.is_typing { "done" } else { "show in the tree" }),
+            (!self.is_typing, Command::Search, "search"),
             (true, Command::Leave, "back"),
         ])
     }

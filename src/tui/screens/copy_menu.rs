@@ -4,13 +4,52 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use super::Screen;
+use crate::preview::Mend;
+use crate::query::describe::Facts;
+use crate::query::draft::Draft;
+use crate::query::snippet::{Format, snippet};
 use crate::report::text::{self, Line};
 use crate::report::theme;
+use crate::schema::Schema;
+use crate::shell::Destination;
 use crate::tui::action::{Action, Clip, Command, Effect, Job, Motion};
 use crate::tui::keymap::Scope;
 use crate::tui::widgets::{self, Cursor};
 
 const PREVIEW_LINES: u16 = 12;
+
+/// The forms in which a snippet can be copied, YAML first, and the selected field's description.
+pub fn forms(
+    schema: &Schema,
+    draft: &Draft,
+    selected: Option<Facts>,
+    destination: &Destination,
+) -> Vec<Clip> {
+    let formats = [
+        ("YAML", Format::Yaml),
+        ("path", Format::Path),
+        ("JSONPath", Format::Jsonpath),
+        ("kubectl explain", Format::Explain),
+        ("kubectl patch", Format::Patch),
+    ];
+    let clip =
+        |(what, format)| Some(Clip::new(what, snippet(schema, draft, format, destination).ok()?));
+    let description = selected
+        .and_then(|it| it.prose())
+        .map(|it| Clip::new("description", it.text.replace('\t', "  ")));
+    formats
+        .into_iter()
+        .filter_map(clip)
+        .chain(description)
+        .filter(|it| !it.text.is_empty())
+        .collect()
+}
+
+impl From<Mend> for Clip {
+    fn from(mend: Mend) -> Self {
+        Self::new(format!("a command to {}", mend.deed), mend.command)
+    }
+}
 
 pub struct CopyMenu {
     clips: Vec<Clip>,
@@ -54,7 +93,7 @@ impl Screen for CopyMenu {
         let list = Rect { height: rows + 2, ..pane }.intersection(pane);
         let clips = &self.clips;
         self.cursor.draw(frame, list, clips.len(), true, |index, _| {
-            text::line(clips[index].what, theme::PLAIN)
+            text::line(&clips[index].what, theme::PLAIN)
         });
         let inside = widgets::inside(pane);
         let below = Rect { y: inside.y + rows + 1, ..inside }.intersection(inside);

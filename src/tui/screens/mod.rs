@@ -3,6 +3,7 @@
 mod compare;
 mod copy_menu;
 mod explore;
+mod folder;
 mod help;
 mod manifest;
 mod menu;
@@ -15,12 +16,15 @@ mod server_answer;
 mod warnings;
 mod workbench;
 
+use std::path::PathBuf;
+
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
 pub use compare::Compare;
 pub use copy_menu::CopyMenu;
 pub use explore::Explore;
+pub use folder::FolderView;
 pub use help::Help;
 pub use manifest::ManifestView;
 pub use menu::Menu;
@@ -61,6 +65,16 @@ pub trait Screen {
     /// The user's work that would be lost with this screen.
     fn unsaved(&self) -> Option<Unsaved> {
         None
+    }
+
+    /// The files and folders whose changes it wants to hear of.
+    fn files(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// Whether it waits for a task. Keys then wait too.
+    fn is_busy(&self) -> bool {
+        false
     }
 
     /// Whether the screen below shows around it.

@@ -1,4 +1,4 @@
-//! A kind's objects in the cluster, to choose the live side of a merge from.
+//! A kind's objects in the cluster, to look at one, or to merge a change into it.
 
 use std::sync::Arc;
 
@@ -45,6 +45,7 @@ impl Picker {
         schema: Arc<Schema>,
         draft: Draft,
         default_namespace: &str,
+        name: Option<String>,
     ) -> Result<(Self, Errand), ClusterError> {
         let kind = schema.kind(&draft.api_version, &draft.kind).cloned();
         let kind = kind.ok_or_else(|| ClusterError::NotStored(draft.kind.clone()))?;
@@ -61,7 +62,12 @@ impl Picker {
             filter: Input::default(),
             cursor: Cursor::default(),
         };
-        picker.list().map(|errand| (picker, errand))
+        let Some(name) = name else { return picker.list().map(|errand| (picker, errand)) };
+        picker.filter = Input::new(name.clone());
+        let name = Name { namespace: picker.namespace.clone(), name };
+        let errand = Errand::Fetch(Address::object(&picker.kind, &name)?);
+        picker.state = State::Fetching(name);
+        Ok((picker, errand))
     }
 
     fn shown_namespace(&self) -> Option<&str> {
@@ -103,6 +109,9 @@ impl Picker {
     fn take(&mut self, reply: Reply) -> Effect {
         match (std::mem::replace(&mut self.state, State::Listed), reply) {
             (State::Listing, Reply::Names(names)) => self.names = names,
+            (State::Fetching(_), Reply::Object(Some(live))) if self.draft.change.is_none() => {
+                return Effect::Live(live);
+            }
             (State::Fetching(name), Reply::Object(Some(live))) => {
                 let session = self.draft.open(Arc::clone(&self.schema), &name, &live);
                 return Effect::Merge(Box::new(session));
@@ -202,7 +211,11 @@ impl Screen for Picker {
         let others = if self.is_everywhere { "one namespace" } else { "all namespaces" };
         let count = self.matches().len();
         super::applicable([
-            (count > 0 || !self.filter.value().is_empty(), Command::Choose, "merge into it"),
+            (
+                count > 0 || !self.filter.value().is_empty(),
+                Command::Choose,
+                if self.draft.change.is_some() { "merge into it" } else { "open" },
+            ),
             (count > 1, Command::Move(Motion::Down), "next"),
             (self.namespace.is_some(), Command::AllNamespaces, others),
             (true, Command::Leave, "back"),

@@ -165,7 +165,10 @@ impl Screen for Search {
         if self.index.is_ready()
             || !matches!(
                 action,
-                Action::Do(Command::Leave) | Action::Replied(_) | Action::Reloaded(..)
+                Action::Do(Command::Leave)
+                    | Action::Replied(_)
+                    | Action::Changed(_)
+                    | Action::Woken
             )
         {
             self.catch_up();

@@ -19,7 +19,7 @@ const MARGINS: u16 = 4;
 
 pub struct ServerAnswer {
     /// `None` until it has come.
-    answer: Option<Result<Box<Verdict>, String>>,
+    answer: Option<Result<Verdict, String>>,
     secrets: Secrets,
     pager: Pager,
 }
@@ -54,7 +54,7 @@ impl Screen for ServerAnswer {
     fn act(&mut self, action: Action) -> Effect {
         match action {
             Action::Do(Command::Leave | Command::Choose) => return Effect::Leave,
-            Action::Replied(Reply::Verdict(verdict)) => self.answer = Some(Ok(verdict)),
+            Action::Replied(Reply::Verdicts(mut verdicts)) => self.answer = verdicts.pop(),
             Action::Replied(Reply::Failed(error) | Reply::Stored(error)) => {
                 self.answer = Some(Err(error))
             }

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::User;
 use crate::preview::story::samples_schema;
-use crate::query::manifest::Manifest;
+use crate::query::manifest::Subject;
 use crate::source::cluster::{Cluster, Name, Settings};
 use crate::source::{Base, Loaded, Source};
 use crate::tui::action::Job;
@@ -19,13 +19,13 @@ use crate::tui::errand::{Errand, Reply};
 use crate::value::Input;
 
 const EVENTS: usize = 350;
-const LETTERS: &str = "jjkllh/mMyY?! =C#xSowpsrcudvt[]fabAiznNgGJKé漢";
+const LETTERS: &str = "jjkllh/mMyY?! =C#+<>XxSowpsrcudvt[]fabAiznNgGJKé漢";
 const NAMED: [KeyCode; 12] = {
     use KeyCode::*;
     [Enter, Enter, Enter, Tab, BackTab, Esc, Esc, Esc, Down, Backspace, PageDown, End]
 };
 /// Each run starts on another screen, by these keys.
-const OPENINGS: [&str; 15] = [
+const OPENINGS: [&str; 17] = [
     "",
     "t",
     "a",
@@ -36,20 +36,24 @@ const OPENINGS: [&str; 15] = [
     "Ys",
     "c\r",
     "o",
-    "o\rS",
+    "o\rmS",
     "!",
     "w",
     "?",
     "open a manifest",
+    "open a folder",
+    "open a deploy",
 ];
-const SCREENS: [&str; 16] = [
+const SCREENS: [&str; 18] = [
     "All types",
     "Choose",
     "Compare",
     "Copy as",
+    "Folder",
     "Help",
     "Kinds",
     "Kinds by API group",
+    "Live object",
     "Live objects",
     "Manifest",
     "Merge",
@@ -86,6 +90,7 @@ fn reply(errand: &Errand) -> Reply {
         Errand::Fetch(_) => Reply::Object(Some(
             json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}}),
         )),
+        Errand::FetchFor(_) => Reply::Live(None),
         Errand::Ask(_) => Reply::Failed("no answer".into()),
     }
 }
@@ -119,7 +124,20 @@ fn no_screen_breaks_at_any_size() {
         let (mut user, mut rng) = (User::at("", (80, 24)), SmallRng::seed_from_u64(seed));
         user.app = App::new(loaded.clone(), Some(place.clone()), Default::default());
         match opening {
-            "open a manifest" => user.app.open_manifest(Manifest::new(&schema, &manifest).unwrap()),
+            "open a manifest" => user.open_manifest(manifest.clone()),
+            "open a folder" => drop(
+                user.app.open_subject(Subject::Folder(
+                    concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/reports/selector-immutable")
+                        .into(),
+                )),
+            ),
+            "open a deploy" => {
+                user.open_manifest(Input::new(
+                    "b",
+                    "{apiVersion: v1, kind: Pod}\n---\n{apiVersion: v1, kind: Secret}",
+                ));
+                "m\u{1b}".chars().for_each(|key| user.key(super::code(key)));
+            }
             keys => keys.chars().for_each(|key| user.key(super::code(key))),
         }
         for _ in 0..EVENTS {

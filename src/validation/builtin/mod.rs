@@ -90,12 +90,12 @@ pub fn of_type(node: Node) -> &'static [&'static [Rule]] {
 
 /// Whether the tables cover this kind's type and all that it reaches.
 pub fn covers(root: Node) -> bool {
-    measured::covers(root.name().unwrap_or_default())
+    measured::covers(root)
 }
 
 /// Whether `""` in this field is a value, and no way to leave it unset.
 pub fn keeps_zero(owner: Node, field: &str) -> bool {
-    measured::field(owner.name().unwrap_or_default(), field).is_some_and(|it| it.keeps_zero)
+    measured::field(owner, field).is_some_and(|it| it.keeps_zero)
 }
 
 /// The pairs of fields that this struct holds and may not.
@@ -115,8 +115,9 @@ mod tests {
 
     #[test]
     fn every_rule_names_types_and_fields_that_exist() {
-        let schema = crate::source::load(Some(measured::RELEASE), &[]).unwrap();
-        let nodes = schema.named_types().map(|(id, _)| schema.node(id));
+        let schemas = [Some("1.34"), None].map(|it| crate::source::load(it, &[]).unwrap());
+        let nodes =
+            schemas.iter().flat_map(|schema| schema.named_types().map(|(id, _)| schema.node(id)));
         let nodes: HashMap<_, _> = nodes.filter_map(|node| Some((key(node)?, node))).collect();
         let mut faults = Vec::new();
         for &(types, rules) in TABLES.into_iter().flatten() {

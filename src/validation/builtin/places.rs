@@ -1,11 +1,13 @@
 //! The rules that hold at one place of a kind, for people to read.
 
 use super::{covers, of_object, of_type};
+use crate::fieldpath::{self, Step};
 use crate::schema::{Node, Place, Schema};
 use crate::validation::cel;
-use crate::validation::rule::{Check, Rule};
+use crate::validation::rule::{Check, Names, Rule, values_at};
+use crate::value::Value;
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Checks {
     /// It cannot change after creation, whatever else the object holds.
     pub is_immutable: bool,
@@ -15,6 +17,13 @@ pub struct Checks {
     pub sentences: Vec<String>,
     /// What to do instead of changing it.
     pub way_out: Option<&'static str>,
+    /// The only values that it takes, where the schema lists none.
+    pub allowed: Names,
+    /// The rules that hold whatever else the object holds.
+    own: Vec<&'static Rule>,
+    /// How many fields lie between the root and a struct, and the paths from that to the names
+    /// that it may refer to.
+    refers: Vec<(usize, Names)>,
 }
 
 /// Whether `path` is `ancestor`, or lies below it.
@@ -57,7 +66,18 @@ pub fn checks_at(schema: &Schema, place: &Place) -> Checks {
                 Check::Required if rule.field == path && !rule.is_conditional() && !rule.warns => {
                     checks.is_required = true;
                 }
-                _ if rule.field == path => checks.add(rule, rule.sentence_for(node)),
+                _ if rule.field == path => {
+                    checks.add(rule, rule.sentence_for(node));
+                    if let Check::Refers(targets) = rule.check {
+                        checks.refers.push((depth, targets));
+                    }
+                    if !rule.is_conditional() && !rule.warns {
+                        checks.own.push(rule);
+                        if let Check::Among(allowed) = rule.check {
+                            checks.allowed = allowed;
+                        }
+                    }
+                }
                 _ => {}
             }
         }
@@ -75,6 +95,27 @@ fn is_fixed_by_cel(node: Node, below: &[String]) -> bool {
 }
 
 impl Checks {
+    /// The names in the object that the value at this path may refer to.
+    pub fn names_in<'v>(&self, object: &'v Value, path: &[Step]) -> Vec<&'v Value> {
+        let mut names = Vec::new();
+        for &(depth, targets) in &self.refers {
+            let mut fields = path.iter().enumerate().filter(|(_, step)| step.name().is_some());
+            let holder =
+                fields.nth(depth).and_then(|(end, _)| fieldpath::get(object, &path[..end]));
+            names.extend(
+                holder
+                    .into_iter()
+                    .flat_map(|it| targets.iter().flat_map(|path| values_at(it, path))),
+            );
+        }
+        names
+    }
+
+    /// Whether a scalar could stand here, in some object.
+    pub fn admits(&self, value: &Value) -> bool {
+        self.own.iter().all(|rule| rule.admits(value))
+    }
+
     fn add(&mut self, rule: &Rule, sentence: String) {
         let mut sentence = sentence.strip_prefix("must be ").unwrap_or(&sentence).to_owned();
         sentence.extend(rule.warns.then_some(" (a warning)"));

@@ -43,7 +43,7 @@ pub const TABLE: Table = &[
             forbidden("spec.ephemeralContainers").when(&[Creating]).mend("kubectl debug adds them"),
             forbidden("spec.nodeName").when(&[Set("spec.schedulingGates"), Creating]),
             immutable_except("spec", MUTABLE).mend(REPLACE_POD),
-            finds("spec.activeDeadlineSeconds", "can only be lowered, once it is set", raised_deadline),
+            finds("spec.activeDeadlineSeconds", "can only be lowered, once it is set", raised_deadline).blames("spec.activeDeadlineSeconds"),
             finds("spec.tolerations", "can only gain items, or change their tolerationSeconds", lost_tolerations),
             finds("spec.schedulingGates", "can only lose items after creation", added_gates),
             finds("spec.terminationGracePeriodSeconds", "cannot change after creation", changed_grace).mend(REPLACE_POD),

@@ -128,12 +128,13 @@ impl<'v> Adder for Unordered<'v> {
 impl<'v> Val for Unordered<'v> {
     fn equals(&self, other: &dyn Val) -> bool {
         let Some(other) = other.downcast_ref::<CelList>() else { return false };
-        let is_ours = |(index, item): (usize, &Box<dyn Val + '_>)| {
+        let is_ours = |(index, item): (usize, &dyn Val)| {
             // Most items have not moved.
             let (before, after) = self.items.inner().split_at(index);
-            after.iter().chain(before).any(|it| it.equals(item.as_ref()))
+            after.iter().chain(before).any(|it| it.equals(item))
         };
-        self.items.len() == other.len() && other.inner().iter().enumerate().all(is_ours)
+        self.items.len() == other.len()
+            && other.inner().iter().map(AsRef::as_ref).enumerate().all(is_ours)
     }
 
     fn get_type(&self) -> &Type {

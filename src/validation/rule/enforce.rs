@@ -236,7 +236,14 @@ impl Rule {
     }
 
     fn scalar<'v>(&self, value: &'v Value, report: Report<'_, 'v>) {
-        let obeys = match (self.check, value) {
+        if !self.admits(value) {
+            report(value, self.broken_by(value));
+        }
+    }
+
+    /// Whether a scalar obeys the rule, as far as that takes no other value to tell.
+    pub fn admits(&self, value: &Value) -> bool {
+        match (self.check, value) {
             (Check::Text(syntax), Value::String(text)) => syntax.holds(text),
             (Check::MaxBytes(most), Value::String(text)) => text.len() <= most,
             (Check::Among(allowed), Value::String(text)) => allowed.contains(&text.as_str()),
@@ -247,9 +254,6 @@ impl Rule {
             (Check::Range(0, i64::MAX), _) => quantity::amount(value).is_none_or(|it| it >= 0),
             (Check::Positive, _) => quantity::amount(value).is_none_or(|it| it > 0),
             _ => true,
-        };
-        if !obeys {
-            report(value, self.broken_by(value));
         }
     }
 

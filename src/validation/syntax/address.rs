@@ -94,4 +94,5 @@ pub const WEBHOOK_URL: &Syntax =
             && !host.is_empty()
             && !host.contains(['@', ' '])
             && !has_extras
+            && super::uri::Uri::parse(text.trim_end_matches('#')).is_some()
     });

@@ -3,9 +3,9 @@
 use rand::prelude::*;
 use serde_json::{Value, json};
 
-use super::client::Client;
 use super::edit::Editor;
 use super::{Base, Trial, documents_in, setting};
+use crate::client::Client;
 use crate::server::Server;
 use crate::support::{eventually, in_project};
 

@@ -6,7 +6,6 @@
 //! Each round goes on from an edit that the server accepted, so more rounds reach deeper.
 
 mod built_in;
-mod client;
 mod custom;
 mod edit;
 mod tally;
@@ -18,9 +17,9 @@ use rand::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use self::client::Client;
 use self::edit::{Edit, Editor};
 use self::tally::Tally;
+use crate::client::Client;
 use crate::server::Server;
 use crate::support::verdict;
 

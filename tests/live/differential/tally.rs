@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::client::Answer;
 use super::edit::Edit;
+use crate::client::Answer;
 use crate::support::verdict::{Fault, Verdict};
 use crate::support::{comparable, differences};
 
@@ -54,7 +54,9 @@ fn misstored(preview: &Value, stored: &Value) -> Vec<String> {
     ];
     let says_so = preview["notes"].to_string().contains("Not previewed");
     let is_added = |it: &str| {
-        says_so && it.ends_with("is missing") && ADDED.iter().any(|path| it.contains(path))
+        says_so
+            && (it.ends_with("is missing") || it.ends_with("got null"))
+            && ADDED.iter().any(|path| it.contains(path))
     };
     let mut found = differences(&comparable(stored), &comparable(&preview["object"]), "");
     // The server writes the status of these in its own time.

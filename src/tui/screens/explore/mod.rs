@@ -1,6 +1,7 @@
 //! The tree of groups, kinds and fields, beside the details of the selected row.
 
 mod drafting;
+mod marking;
 mod outline;
 mod swap;
 mod view;
@@ -14,10 +15,11 @@ use self::outline::{Item, Outline, Row, View};
 use super::Screen;
 use crate::preview::remote::Draft;
 use crate::query::describe::Facts;
-use crate::query::example::worked_example;
+use crate::query::manifest::Manifest;
 use crate::query::search::Within;
+use crate::query::worked_example::worked_example;
 use crate::query::{draft, used_by};
-use crate::report::text::{self, Line};
+use crate::report::text;
 use crate::report::{field, theme};
 use crate::schema::{Kind, Node, Place, Schema};
 use crate::tui::action::{Action, Choices, Command, Effect, Motion, Unsaved};
@@ -27,14 +29,22 @@ use crate::tui::widgets::{Cursor, Detail, Pager};
 /// A row to come back to.
 type Bookmark = (View, Item);
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Pane {
+    Tree,
+    Details,
+    Snippet,
+}
+
 pub struct Explore {
     schema: Arc<Schema>,
     outline: Outline,
     cursor: Cursor,
     detail: Detail,
-    detail_has_focus: bool,
+    focus: Pane,
     draft: draft::Draft,
-    draft_lines: Vec<Line>,
+    /// The draft as it reads, with its problems.
+    snippet: Option<Manifest>,
     draft_pager: Pager,
     back: Vec<Bookmark>,
     forward: Vec<Bookmark>,
@@ -49,9 +59,9 @@ impl Explore {
             schema,
             cursor: Cursor::default(),
             detail: Detail::default(),
-            detail_has_focus: false,
+            focus: Pane::Tree,
             draft: draft::Draft::default(),
-            draft_lines: Vec::new(),
+            snippet: None,
             draft_pager: Pager::default(),
             back: Vec::new(),
             forward: Vec::new(),
@@ -88,7 +98,7 @@ impl Explore {
     fn show(&mut self, (view, item): Bookmark) {
         self.outline.switch(&self.schema, view);
         self.cursor.jump(self.outline.reveal(&self.schema, &item).unwrap_or(0));
-        self.detail_has_focus = false;
+        self.focus = Pane::Tree;
     }
 
     /// Goes somewhere from which Back returns.
@@ -201,11 +211,10 @@ impl Explore {
         let is_open = self.row().and_then(|row| row.is_open);
         let count = self.outline.rows.len();
         match command {
-            Command::Move(motion) if self.detail_has_focus => self.detail.pager.go(motion),
+            Command::Move(motion) if self.focus == Pane::Details => self.detail.pager.go(motion),
+            Command::Move(motion) if self.focus == Pane::Snippet => self.draft_pager.go(motion),
             Command::Move(motion) => self.cursor.go(motion, count),
-            Command::Leave | Command::Close if self.detail_has_focus => {
-                self.detail_has_focus = false
-            }
+            Command::Leave | Command::Close if self.focus != Pane::Tree => self.focus = Pane::Tree,
             Command::Leave => return Effect::Leave,
             Command::Open if is_open == Some(true) => self.cursor.go(Motion::Down, count),
             Command::Close if is_open != Some(true) => {
@@ -215,7 +224,13 @@ impl Explore {
             Command::Open | Command::Close | Command::Choose => {
                 self.set_open(is_open == Some(false))
             }
-            Command::NextPane => self.detail_has_focus ^= true,
+            Command::NextPane => {
+                self.focus = match self.focus {
+                    Pane::Tree => Pane::Details,
+                    Pane::Details if self.snippet.is_some() => Pane::Snippet,
+                    _ => Pane::Tree,
+                }
+            }
             Command::ScrollDetailDown if !self.draft.is_empty() => {
                 self.draft_pager.go(Motion::HalfPageDown)
             }
@@ -225,8 +240,7 @@ impl Explore {
             Command::ScrollDetailDown => self.detail.pager.go(Motion::HalfPageDown),
             Command::ScrollDetailUp => self.detail.pager.go(Motion::HalfPageUp),
             Command::Search => {
-                let drafted =
-                    self.draft.fields().last().map(|it| Within::Preferring(it.place.root));
+                let drafted = self.draft.root().map(Within::Preferring);
                 let selected = self.facts().map(|it| it.place.root);
                 return Effect::Search(
                     Arc::clone(&self.schema),
@@ -235,14 +249,20 @@ impl Explore {
                 );
             }
             Command::Copy
-            | Command::Mark
-            | Command::SetValue
+            | Command::Edit
+            | Command::SetName
             | Command::Complete
             | Command::Comments
             | Command::ClearMarks
             | Command::Save
             | Command::Print
             | Command::Preview => return self.draft_command(command),
+            Command::Mark
+            | Command::SetValue
+            | Command::NewItem
+            | Command::NextItem
+            | Command::PreviousItem
+            | Command::RemoveMark => return self.mark_command(command),
             Command::ToggleCel => self.detail.toggle_cel(),
             Command::UsedBy => return self.used_by(),
             Command::Compare => {
@@ -307,9 +327,10 @@ impl Screen for Explore {
         let count = self.outline.rows.len();
         match action {
             Action::Do(command) => return self.command(command),
-            Action::SetValue(_) | Action::TypedValue(_) => {
-                return self.draft_answer(action);
-            }
+            Action::TypedValue(typed) => return self.take_value(typed),
+            Action::TypedName(name) => return self.take_name(name),
+            Action::RemoveMark(index) => return self.remove_mark(index),
+            Action::Edited(input) => return self.take_edited(input),
             Action::Wheel(at, lines) if !self.draft.is_empty() && self.draft_pager.contains(at) => {
                 self.draft_pager.shift(lines)
             }
@@ -323,7 +344,8 @@ impl Screen for Explore {
             }
             Action::Wheel(_, lines) => self.cursor.shift(lines, count),
             Action::Click(at) => {
-                self.detail_has_focus = self.detail.pager.contains(at);
+                self.focus =
+                    if self.detail.pager.contains(at) { Pane::Details } else { Pane::Tree };
                 if let Some(index) = self.cursor.row_at(at, count) {
                     let on_arrow = usize::from(at.x) <= 2 * self.outline.rows[index].depth + 3;
                     if std::mem::replace(&mut self.cursor.selected, index) == index || on_arrow {
@@ -345,10 +367,17 @@ impl Screen for Explore {
             .facts()
             .is_some_and(|it| it.cel_rules().iter().any(|(_, rule)| rule.message.is_some()));
         let cel = if self.detail.shows_cel() { "hide CEL" } else { "show CEL" };
-        if self.detail_has_focus {
+        if self.focus != Pane::Tree {
             let mut hints = vec![
                 (Command::Move(Motion::Down), "scroll"),
-                (Command::NextPane, "tree"),
+                (
+                    Command::NextPane,
+                    if self.focus == Pane::Details && self.snippet.is_some() {
+                        "snippet"
+                    } else {
+                        "tree"
+                    },
+                ),
                 (Command::Copy, "copy"),
             ];
             hints.extend(has_cel.then_some((Command::ToggleCel, cel)));
@@ -358,20 +387,29 @@ impl Screen for Explore {
         let other_view = if self.outline.view == View::Types { "kinds" } else { "all types" };
         let hints = [
             (self.is_visit, Command::Leave, "back"),
-            (has_marks, Command::Mark, "mark"),
+            (has_marks, Command::Search, "search"),
+            (has_marks, Command::NextPane, "pane"),
             (has_marks, Command::SetValue, "value"),
-            (
-                has_marks,
-                Command::Complete,
-                if self.draft.is_complete { "marks only" } else { "complete" },
-            ),
+            (has_marks && self.list_around().is_some(), Command::NewItem, "item"),
+            (has_marks && !self.draft.is_complete, Command::Complete, "complete"),
+            (has_marks && self.draft.name.is_none(), Command::SetName, "name"),
             (has_marks, Command::Copy, "copy"),
             (has_marks, Command::Save, "save"),
+            (has_marks, Command::Mark, "mark"),
+            (has_marks, Command::Edit, "edit"),
+            (has_marks, Command::RemoveMark, "unmark"),
             (has_marks, Command::Preview, "merge"),
             (has_marks, Command::ClearMarks, "clear"),
             (has_marks, Command::Comments, "comments"),
             (self.row().is_some_and(|row| row.is_open == Some(false)), Command::Open, "open"),
-            (true, Command::Search, "search"),
+            (!has_marks, Command::Search, "search"),
+            (
+                !has_marks
+                    && self.facts().is_some_and(|it| it.field.is_none())
+                    && self.served_kind().is_some(),
+                Command::Complete,
+                "new manifest",
+            ),
             (has_cel, Command::ToggleCel, cel),
             (self.outline.is_overview(), Command::AllKinds, "all kinds"),
             (self.outline.view == View::Kinds && !is_place, Command::AllKinds, "everyday kinds"),
@@ -386,7 +424,7 @@ impl Screen for Explore {
             (!self.back.is_empty(), Command::Back, "back"),
             (!self.forward.is_empty(), Command::Forward, "forward"),
             (is_place && !has_marks, Command::Mark, "mark"),
-            (is_place, Command::NextPane, "details"),
+            (is_place && !has_marks, Command::NextPane, "details"),
             (self.definition().is_some(), Command::Definition, "definition"),
             (is_place, Command::CopyOther, "copy as"),
             (Outline::has_kinds(&self.schema), Command::SwitchView, other_view),

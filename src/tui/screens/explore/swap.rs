@@ -49,7 +49,7 @@ impl Explore {
         self.cursor = old.cursor;
         let is_kept = there.as_ref().is_some_and(|(_, item)| is_whole(&here.1, item));
         self.show(there.unwrap_or((self.outline.view, Item::Group(String::new()))));
-        self.detail_has_focus = old.detail_has_focus;
+        self.focus = old.focus;
         match here.1 {
             Item::Place(place) if !is_kept => {
                 Effect::Say(format!("{} has no {}.", schema.title, old.schema.path(&place)))

@@ -6,12 +6,13 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use tui_tree_widget::{Tree, TreeItem, TreeState};
 
-use super::Explore;
 use super::outline::{Group, Item, Row, View};
+use super::{Explore, Pane};
 use crate::query::describe::Facts;
 use crate::query::everyday;
+use crate::report::preview::Secrets;
 use crate::report::text::{self, Line, span};
-use crate::report::{field, theme};
+use crate::report::{field, manifest, theme};
 use crate::schema::{Place, Schema};
 use crate::tui::widgets;
 
@@ -26,28 +27,53 @@ const SHORTEST_ASIDE: usize = 11;
 /// How many of its members a group's overview names.
 const MAX_NAMED: usize = 300;
 
-pub fn draw(screen: &mut Explore, frame: &mut Frame, area: Rect) {
-    let [tree, detail] = widgets::list_and_detail(
-        area,
-        match () {
-            _ if screen.detail_has_focus => 22,
-            _ if screen.outline.is_overview() => 78,
-            _ => 50,
-        },
-    );
-    // The snippet shares the details' column. In a narrow terminal it takes their place.
-    let (detail, snippet) = match (screen.draft.is_empty(), area.width >= widgets::WIDE) {
-        (false, true) => {
-            widgets::split(detail, Layout::vertical([1, 2].map(Constraint::Fill))).into()
-        }
-        (false, false) if !screen.detail_has_focus => (Rect::ZERO, detail),
-        _ => (detail, Rect::ZERO),
+/// The tree, the details and the snippet.
+fn panes(screen: &Explore, area: Rect) -> [Rect; 3] {
+    if screen.snippet.is_some() && area.width < widgets::WIDE {
+        let (small, large) = (Constraint::Length(5), Constraint::Fill(1));
+        return widgets::split(
+            area,
+            Layout::vertical(match screen.focus {
+                Pane::Tree => [Constraint::Percentage(38), small, large],
+                Pane::Details => [small, large, small],
+                Pane::Snippet => [small, Constraint::Length(3), large],
+            }),
+        );
+    }
+    let share = match screen.focus {
+        Pane::Tree if screen.outline.is_overview() => 78,
+        Pane::Tree => 50,
+        _ => 22,
     };
+    let [tree, side] = widgets::list_and_detail(area, share);
+    if screen.snippet.is_none() {
+        return [tree, side, Rect::ZERO];
+    }
+    let shares = if screen.focus == Pane::Details { [2, 1] } else { [1, 2] };
+    let [detail, snippet] = widgets::split(side, Layout::vertical(shares.map(Constraint::Fill)));
+    [tree, detail, snippet]
+}
+
+pub fn draw(screen: &mut Explore, frame: &mut Frame, area: Rect) {
+    let [tree, detail, snippet] = panes(screen, area);
     widgets::borders(frame, &[tree, detail, snippet]);
     draw_tree(screen, frame, tree);
-    let name = if screen.draft.is_complete { "Snippet, as a whole manifest" } else { "Snippet" };
-    widgets::title(frame, snippet, text::line(name, theme::STRONG));
-    screen.draft_pager.draw(frame, snippet, &[&screen.draft_lines]);
+    if let Some(text) = &screen.snippet {
+        let name =
+            if screen.draft.is_complete { "Snippet, as a whole manifest" } else { "Snippet" };
+        let mut title = text::line(
+            name,
+            if screen.focus == Pane::Snippet { theme::HEADING } else { theme::STRONG },
+        );
+        // Of a part, "no problems" would promise too much.
+        if screen.draft.is_complete || !text.report.findings.is_empty() {
+            title.extend([text::spaces(2)].into_iter().chain(manifest::verdict(&text.report)));
+        }
+        widgets::title(frame, snippet, title);
+        let lines: Vec<_> =
+            (0..text.len()).map(|index| manifest::line(text, index, Secrets::Shown)).collect();
+        screen.draft_pager.draw(frame, snippet, &[&lines]);
+    }
     match screen.row().map(|row| row.item.clone()) {
         Some(Item::Place(place)) => {
             widgets::title(
@@ -81,7 +107,7 @@ fn draw_tree(screen: &mut Explore, frame: &mut Frame, pane: Rect) {
     let mut state = TreeState::default();
     state.select(vec![screen.cursor.selected]);
     let highlight =
-        if screen.detail_has_focus { theme::STRONG.underlined() } else { theme::SELECTED };
+        if screen.focus != Pane::Tree { theme::STRONG.underlined() } else { theme::SELECTED };
     if let Ok(tree) = Tree::new(&items) {
         let tree = tree.node_no_children_symbol(" ").highlight_style(highlight);
         frame.render_stateful_widget(tree, area, &mut state);
@@ -146,10 +172,18 @@ fn row(screen: &Explore, row: &Row, width: usize) -> Line {
     let indent = (2 * row.depth).min(width / 3);
     let mut line = Line::from(vec![text::spaces(indent), span(arrow, theme::FAINT)]);
     line.extend(name.spans);
-    line.extend(
-        matches!(&row.item, Item::Place(place) if screen.draft.has(place))
-            .then(|| span(" ●", theme::GOOD)),
-    );
+    if let Item::Place(place) = &row.item
+        && !screen.draft.is_empty()
+    {
+        let item = screen
+            .draft
+            .list_around(schema, place)
+            .filter(|(list, index)| list.place == *place && *index > 0);
+        line.extend(item.map(|(_, index)| span(format!(" #{}", index + 1), theme::GOOD)));
+        line.extend(
+            (!screen.draft.marks_at(schema, place).is_empty()).then(|| span(" ●", theme::GOOD)),
+        );
+    }
     let room = match last.width() {
         0 => width,
         last => width.saturating_sub(last.max(last_width.min((width - type_column) / 2)) + 1),

@@ -7,9 +7,9 @@ use super::directory::Directory;
 use crate::explain::contrast::in_all_modes;
 use crate::explain::{self, Explained, Row, Shown, fold};
 use crate::preview::pairing::Pair;
-use crate::preview::remote::Verdict;
 use crate::preview::session::Session;
 use crate::report::preview::{Margin, Secrets};
+use crate::report::{contrast, preview};
 use crate::tui::widgets::Wrapped;
 
 /// The most columns that owners may take beside the live object.
@@ -18,8 +18,6 @@ const OWNER_MARGIN: usize = 18;
 pub struct Board {
     pub pair: Pair,
     pub preview: Explained,
-    /// The server's answer to this very change, if it was asked.
-    pub verdict: Option<Box<Verdict>>,
     all_modes: OnceCell<Vec<Explained>>,
     pub live: Listing,
     pub change: Listing,
@@ -90,7 +88,6 @@ impl Board {
             explain::place_remarks(&mut change, &preview);
         }
         Self {
-            verdict: None,
             all_modes: OnceCell::new(),
             live: Listing::new(pair.live.as_ref().map(owned).unwrap_or_default()),
             change: Listing::new(change),
@@ -105,6 +102,28 @@ impl Board {
         self.all_modes.get_or_init(|| {
             in_all_modes(&session.schema, &self.pair, session.options(), jiff::Timestamp::now())
         })
+    }
+
+    pub fn has_all_modes(&self) -> bool {
+        self.all_modes.get().is_some()
+    }
+
+    /// The texts that the next frame needs, if it is as wide as the last.
+    pub fn lay_out(&self, session: &Session, look: Look, width: usize) -> Texts {
+        let mut texts = Texts::default();
+        let all_modes = look.all_modes.then(|| self.all_modes(session));
+        match all_modes {
+            _ if width == 0 => {}
+            Some(all) => {
+                _ = texts.contrast.at(width, |it| contrast::side_by_side(all, look.secrets, it))
+            }
+            None if self.preview.explanation.rows.is_empty() => {}
+            None => {
+                texts.refusals.at(width, |it| preview::refusals(&self.preview, it));
+                texts.warnings.at(width, |it| preview::warnings(&self.preview, it));
+            }
+        }
+        texts
     }
 
     pub fn result(&self, look: Look) -> &Folding {

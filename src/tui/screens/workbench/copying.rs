@@ -2,8 +2,8 @@
 
 use super::Workbench;
 use super::board::Board;
-use crate::preview::kubectl_command;
 use crate::preview::session::Side;
+use crate::preview::{Mode, kubectl_command, mends};
 use crate::report::preview::Secrets;
 use crate::shell::Destination;
 use crate::tui::action::{Clip, Effect, Job};
@@ -14,7 +14,7 @@ const MASKED: &str = "A copy would show this Secret's values; unmask them with `
 const NO_RESULT: &str = "The change is refused, so there is no result to copy.";
 
 fn result(board: &Board) -> Option<Clip> {
-    Some(Clip { what: "the result", text: write::yaml(board.preview.object.as_ref()?) })
+    Some(Clip::new("the result", write::yaml(board.preview.object.as_ref()?)))
 }
 
 impl Workbench {
@@ -31,21 +31,40 @@ impl Workbench {
         }
     }
 
-    /// The kubectl command, the result and the change, as far as there are any.
+    /// The kubectl command, the result, the change, and the mends of the selected line, as far as there are any.
     pub(super) fn offer_copies(&self, destination: &Destination) -> Effect {
         let board = match &self.board {
             _ if self.is_masked() => return Effect::say(MASKED),
             Err(_) => return Effect::say(NO_RESULT),
             Ok(board) => board,
         };
-        let file = self.session.sheet(Side::Change).and_then(|it| it.file.as_ref()?.to_str());
-        let file = file.filter(|_| self.pairs.len() == 1);
+        let file = self
+            .session
+            .sheet(Side::Change(board.pair.file))
+            .and_then(|it| it.file.as_ref()?.to_str());
+        let neighbours =
+            self.pairs.iter().filter(|it| !it.as_ref().is_ok_and(|it| it.file != board.pair.file));
+        let file = file.filter(|_| neighbours.count() == 1);
         let command = kubectl_command(&board.preview, &board.pair.change, file, destination);
         let clips = [
-            command.map(|text| Clip { what: "the kubectl command", text }),
+            command.map(|text| Clip::new("the kubectl command", text)),
             result(board),
-            Some(Clip { what: "the change", text: write::yaml(&board.pair.change) }),
+            Some(Clip::new("the change", write::yaml(&board.pair.change))),
         ];
-        Effect::OfferCopies(clips.into_iter().flatten().collect())
+        let mut clips: Vec<_> = clips.into_iter().flatten().collect();
+        if let Some((live, row)) = board.pair.live.as_ref().zip(self.row(self.focus)) {
+            let options = &board.preview.options;
+            let sender = (options.mode == Mode::ServerSide).then(|| options.manager_name(false));
+            let mends = mends(
+                &self.session.schema,
+                &board.pair.target,
+                live,
+                &row.path,
+                sender,
+                destination,
+            );
+            clips.extend(mends.into_iter().map(Clip::from));
+        }
+        Effect::OfferCopies(clips)
     }
 }

@@ -5,22 +5,28 @@ mod copying;
 mod directory;
 mod remote;
 mod selection;
+mod table;
 mod view;
+mod working;
 
+use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use self::board::{Board, Look, Texts};
+use self::working::{Redo, Work};
 use super::Screen;
 use crate::preview::pairing::Pair;
+use crate::preview::remote::Verdict;
 use crate::preview::session::{Session, Sheet, Side};
-use crate::preview::{Mode, Outcome};
-use crate::report::preview::Secrets;
-use crate::tui::action::{Action, Command, Effect, Job, Unsaved};
-use crate::tui::errand::Reply;
+use crate::preview::{Brief, Mode, Outcome};
+use crate::query::search::Within;
+use crate::tui::action::{Action, Command, Effect, Job, Merge, Unsaved};
 use crate::tui::keymap::Scope;
+use crate::tui::task::{self, Task};
 use crate::tui::widgets::{Cursor, Pager};
 use crate::value::{Input, ReadError};
 
@@ -40,10 +46,23 @@ pub struct Workbench {
     board: Result<Board, ReadError>,
     texts: Texts,
     /// The change's objects, and which of them is shown. There is at least one.
-    pairs: Vec<Result<Pair, ReadError>>,
+    pairs: Arc<[Result<Pair, ReadError>]>,
     object: usize,
-    /// The server has been asked about the board as it is now.
-    is_asking: bool,
+    /// One for each object, if there are several.
+    briefs: Arc<[Result<Brief, ReadError>]>,
+    table: Cursor,
+    shows_table: bool,
+    work: Task<Work>,
+    /// The first work has not ended yet.
+    is_blank: bool,
+    /// The objects about which the server has been asked, as they are now.
+    asked: Vec<usize>,
+    /// Its answers, by object.
+    verdicts: HashMap<usize, Result<Verdict, String>>,
+    /// The side that the editor has.
+    editing: Side,
+    /// The columns that a text had in the last frame.
+    width: usize,
     /// The change has no file, and the user has edited it.
     is_edited: bool,
     focus: Pane,
@@ -56,17 +75,24 @@ pub struct Workbench {
 }
 
 impl Workbench {
-    pub fn new(session: Session, secrets: Secrets, all_modes: bool) -> Self {
-        let look = Look { secrets, is_folded: true, all_modes };
-        let pairs = session.pairs().unwrap_or_else(|error| vec![Err(error)]);
+    pub fn new(Merge { session, secrets, all_modes, object, .. }: Merge) -> Self {
+        let unread = Input::new("", "").error("Reading…");
         let mut screen = Self {
-            board: pairs[0].clone().map(|pair| Board::new(&session, pair)),
+            board: Err(unread.clone()),
             session,
-            look,
+            look: Look { secrets, is_folded: true, all_modes },
             texts: Texts::default(),
-            pairs,
+            pairs: [Err(unread)].into(),
             object: 0,
-            is_asking: false,
+            briefs: [].into(),
+            table: Cursor::default(),
+            shows_table: object.is_none() && !all_modes,
+            work: Task::default(),
+            is_blank: true,
+            asked: Vec::new(),
+            verdicts: HashMap::new(),
+            editing: Side::Change(0),
+            width: 0,
             is_edited: false,
             focus: Pane::Result,
             cursors: Default::default(),
@@ -74,48 +100,25 @@ impl Workbench {
             contrast: Pager::default(),
             tabs: Vec::new(),
         };
-        screen.select_first_change();
+        let _ = screen.redo(Redo::Opening(object), |_| Ok(true));
         screen
     }
 
-    /// Reads the session's texts again, and stays on the selected line if that still matters.
-    fn reread(&mut self) -> Effect {
-        self.pairs = self.session.pairs().unwrap_or_else(|error| vec![Err(error)]);
-        self.object = self.object.min(self.pairs.len() - 1);
-        self.recompute()
-    }
-
-    fn recompute(&mut self) -> Effect {
-        self.is_asking = false;
-        self.keeping_line(|screen| {
-            let pair = screen.pairs[screen.object].clone();
-            screen.board = pair.map(|pair| Board::new(&screen.session, pair));
-        })
-    }
-
     /// Changes the board or the look, and stays on the selected line if that still matters.
-    fn keeping_line(&mut self, change: impl FnOnce(&mut Self)) -> Effect {
+    fn keeping_line(&mut self, change: impl FnOnce(&mut Self)) {
         let path = self.row(Pane::Result).map(|row| row.path.clone());
         change(self);
-        self.texts = Texts::default();
-        match self.find_row(0..self.count(Pane::Result), |row| {
-            Some(&row.path) == path.as_ref() && row.is_notable()
-        }) {
+        let is_it =
+            |row: &crate::explain::Row| Some(&row.path) == path.as_ref() && row.is_notable();
+        match self.find_row(0..self.count(Pane::Result), is_it) {
             Some(index) => self.select(index),
             None => self.select_first_change(),
         }
-        Effect::None
-    }
-
-    /// So that another object or another step opens on its own first change.
-    fn forget_line(&mut self) -> &mut Self {
-        self.cursors[Pane::Result as usize].selected = usize::MAX;
-        self
     }
 
     fn change_options(&mut self, command: Command) -> Effect {
         let Ok(board) = &self.board else { return Effect::None };
-        let options = self.session.options_mut();
+        let (mut options, mut redo) = (self.session.options().clone(), Redo::Previews);
         match command {
             Command::Force | Command::Migrate
                 if options.mode != Mode::ServerSide && !self.look.all_modes =>
@@ -126,51 +129,72 @@ impl Workbench {
             }
             Command::Force => options.force ^= true,
             Command::Migrate => options.migrate ^= true,
+            // Helm has only these two.
+            Command::NextMode if options.helm.is_some() => {
+                options.mode =
+                    after(&[Mode::ServerSide, Mode::ClientSide], &options.mode).unwrap_or_default();
+            }
             Command::NextMode => {
                 options.mode =
                     after(&Mode::fitting(&board.pair.change), &options.mode).unwrap_or_default();
                 self.look.all_modes = false;
                 // A patch is paired more loosely than a manifest.
-                return self.reread();
+                redo = Redo::Pairs;
             }
             _ => {
-                let current = options.manager.clone();
-                self.session.options_mut().manager =
-                    after(&self.session.managers(&board.pair), &current).flatten();
+                options.manager =
+                    after(&self.session.managers(&board.pair), &options.manager).flatten()
             }
         }
-        self.recompute()
+        self.redo(redo, |session| {
+            *session.options_mut() = options;
+            Ok(true)
+        })
     }
 
-    fn edit(&self) -> Effect {
-        let is_broken =
-            |sheet: &Sheet| self.board.as_ref().is_err_and(|error| error.file == sheet.input.name);
-        let edits_live =
-            self.focus == Pane::Live || self.session.sheet(Side::Live).is_some_and(is_broken);
-        let side = if edits_live { Side::Live } else { Side::Change };
-        let blank = Sheet { input: Input::new("live", ""), file: None };
-        Effect::Run(Job::Edit(side, self.session.sheet(side).cloned().unwrap_or(blank)))
+    fn edit(&mut self) -> Effect {
+        let object = if self.is_on_table() { self.table.selected } else { self.object };
+        self.editing = match &self.pairs[object] {
+            Err(error) => self
+                .session
+                .sheets()
+                .find(|(_, it)| it.input.name == error.file)
+                .map_or(Side::Change(0), |it| it.0),
+            Ok(_) if self.focus == Pane::Live && !self.is_on_table() => Side::Live,
+            Ok(pair) => Side::Change(pair.file),
+        };
+        let blank = || Sheet::new(Input::new("live", ""), None);
+        Effect::Run(Job::Edit(
+            self.session.sheet(self.editing).cloned().unwrap_or_else(blank),
+            None,
+        ))
     }
 
-    fn load(&mut self, side: Side, input: Result<Input, ReadError>) -> Effect {
-        match input {
-            Ok(input) if self.session.sheet(side).is_some_and(|it| it.input.text == input.text) => {
-                // An earlier complaint about the file no longer holds.
-                Effect::Unsay
+    fn load(
+        &mut self,
+        side: Side,
+        input: impl FnOnce() -> Result<Input, ReadError> + Send + 'static,
+    ) -> Effect {
+        self.redo(Redo::Texts(side), move |session| {
+            let input = input().map_err(|error| error.to_string())?;
+            let is_new = session.sheet(side).is_none_or(|it| it.input.text != input.text);
+            if is_new {
+                session.replace(side, input);
             }
-            Ok(input) => {
-                self.session.replace(side, input);
-                self.is_edited |= side == Side::Change;
-                let _ = self.reread();
-                Effect::Unsay
-            }
-            Err(error) => Effect::Say(error.to_string()),
-        }
+            Ok(is_new)
+        })
+    }
+
+    fn visit(&self) -> Option<Effect> {
+        let (board, row) = self.board.as_ref().ok().zip(self.row(self.focus))?;
+        let schema = &self.session.schema;
+        Some(Effect::Visit(Arc::clone(schema), schema.place_of(board.pair.target.root, &row.path)))
     }
 
     fn command(&mut self, command: Command) -> Effect {
         match command {
             Command::Leave if self.look.all_modes => return self.command(Command::AllModes),
+            Command::Leave if self.pairs.len() > 1 && !self.shows_table => self.show_table(),
             Command::Leave => return Effect::Leave,
             Command::Samples => return Effect::Samples,
             Command::Move(motion) if self.focus == Pane::Why => self.why.go(motion),
@@ -187,34 +211,46 @@ impl Workbench {
             Command::Force | Command::Migrate | Command::NextMode | Command::NextManager => {
                 return self.change_options(command);
             }
-            Command::Choose => {
-                let Some((board, row)) = self.board.as_ref().ok().zip(self.row(self.focus)) else {
-                    return self.command(Command::Fold);
-                };
-                return Effect::Visit(
-                    Arc::clone(&self.session.schema),
-                    row.place(&self.session.schema, board.pair.target.root),
-                );
+            Command::Choose => return self.visit().unwrap_or_else(|| self.command(Command::Fold)),
+            Command::Search => {
+                let root = self.board.as_ref().ok().map(|it| it.pair.target.root);
+                let within = root.map(Within::Preferring).unwrap_or_default();
+                return Effect::Search(Arc::clone(&self.session.schema), within, root);
             }
-            Command::AllModes => self.look.all_modes ^= true,
-            Command::Fold => return self.keeping_line(|it| it.look.is_folded ^= true),
+            Command::AllModes => {
+                self.look.all_modes ^= true;
+                if self.look.all_modes
+                    && task::is_long(self.size())
+                    && self.board.as_ref().is_ok_and(|it| !it.has_all_modes())
+                {
+                    return self.redo(Redo::Board(self.object), |_| Ok(true));
+                }
+            }
+            Command::Fold => self.keeping_line(|it| it.look.is_folded ^= true),
             Command::Secrets => {
                 self.look.secrets = self.look.secrets.toggled();
                 self.texts = Texts::default();
             }
             Command::NextObject | Command::PreviousObject => {
                 let step = if command == Command::NextObject { 1 } else { self.pairs.len() - 1 };
-                self.object = (self.object + step) % self.pairs.len();
-                return self.forget_line().recompute();
-            }
-            Command::Accept if self.session.accept(jiff::Timestamp::now()) => {
-                return self.forget_line().reread();
+                return self
+                    .redo(Redo::Board((self.object + step) % self.pairs.len()), |_| Ok(true));
             }
             Command::Accept => {
-                return Effect::say("The change is refused, so there is no result to accept.");
+                return self.redo(Redo::Step, |session| {
+                    match session.accept(jiff::Timestamp::now()) {
+                        true => Ok(true),
+                        false => {
+                            Err("The change is refused, so there is no result to accept.".into())
+                        }
+                    }
+                });
             }
-            Command::Undo if self.session.undo() => return self.forget_line().reread(),
-            Command::Undo => return Effect::say("Nothing to undo."),
+            Command::Undo => {
+                return self.redo(Redo::Step, |session| {
+                    if session.undo() { Ok(true) } else { Err("Nothing to undo.".into()) }
+                });
+            }
             Command::Copy => return self.copy_result(),
             Command::PickLive => return self.pick_live(),
             Command::AskServer => return self.ask_server(),
@@ -241,18 +277,36 @@ impl Screen for Workbench {
     }
 
     fn subject(&self) -> Option<String> {
-        let file = self.session.sheet(Side::Change).map(|sheet| sheet.input.name.clone());
-        self.session.story.as_ref().map(|story| story.title.clone()).or(file)
+        let pair = self.pairs[self.object].as_ref().ok().filter(|_| !self.is_on_table());
+        let mut name =
+            self.session.sheet(Side::Change(pair.map_or(0, |it| it.file)))?.input.name.clone();
+        if pair.is_none() && self.session.sheet(Side::Change(1)).is_some() {
+            name += " and others";
+        }
+        Some(self.session.story.as_ref().map_or(name, |story| story.title.clone()))
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        self.session.sheets().filter_map(|(_, sheet)| sheet.file.clone()).collect()
+    }
+
+    fn is_busy(&self) -> bool {
+        self.work.is_running()
     }
 
     fn unsaved(&self) -> Option<Unsaved> {
         let is_own =
             |it: &&Sheet| self.is_edited && it.file.is_none() && self.session.story.is_none();
-        let text = self.session.sheet(Side::Change).filter(is_own)?.input.text.clone();
+        let text = self.session.sheet(self.editing).filter(is_own)?.input.text.clone();
         Some(Unsaved { what: "edited change", text, file: "change.yaml".into() })
     }
 
     fn act(&mut self, action: Action) -> Effect {
+        if self.is_on_table()
+            && let Some(effect) = self.act_on_table(&action)
+        {
+            return effect;
+        }
         match action {
             Action::Do(Command::Move(_)) | Action::Wheel(..) | Action::Click(_)
                 if self.look.all_modes =>
@@ -261,17 +315,25 @@ impl Screen for Workbench {
             }
             Action::Do(command) => return self.command(command),
             Action::CopyAs(destination) => return self.offer_copies(&destination),
-            Action::Replied(Reply::Verdict(verdict)) if self.is_asking => {
-                self.is_asking = false;
-                self.board.iter_mut().for_each(|board| board.verdict = Some(verdict.clone()));
-            }
+            Action::Replied(reply) => return self.take_reply(reply),
+            Action::Reveal(place) => return Effect::Visit(Arc::clone(&self.session.schema), place),
             Action::Click(at) => self.click(at),
             Action::Wheel(at, lines) => self.wheel(at, lines),
-            Action::Loaded(side, input) => return self.load(side, input),
-            Action::Reloaded(side, input)
-                if self.session.sheet(side).is_some_and(|it| it.file.is_some()) =>
-            {
-                return self.load(side, input);
+            Action::Edited(input) => return self.load(self.editing, || input),
+            Action::Changed(path) => {
+                let side = self
+                    .session
+                    .sheets()
+                    .find(|(_, it)| it.file.as_ref() == Some(&path))
+                    .map(|it| it.0);
+                return side
+                    .map_or(Effect::None, |side| self.load(side, move || Input::read(&path)));
+            }
+            Action::Woken => return self.take_work(),
+            Action::Cancel if self.is_blank => return Effect::Leave,
+            Action::Cancel => {
+                self.work.cancel();
+                self.look.all_modes &= self.board.as_ref().is_ok_and(Board::has_all_modes);
             }
             _ => {}
         }
@@ -279,10 +341,17 @@ impl Screen for Workbench {
     }
 
     fn draw(&mut self, frame: &mut Frame, area: Rect) {
-        view::draw(self, frame, area);
+        if self.is_on_table() {
+            self.draw_table(frame, area)
+        } else {
+            view::draw(self, frame, area)
+        }
     }
 
     fn hints(&self) -> Vec<(Command, &'static str)> {
+        if self.is_on_table() {
+            return self.table_hints();
+        }
         let Ok(Board { preview, pair, .. }) = &self.board else {
             let others = (self.pairs.len() > 1, Command::NextObject, "next object");
             return super::applicable([
@@ -318,14 +387,14 @@ impl Screen for Workbench {
                 Command::Choose,
                 if self.row(self.focus).is_some() { "tree" } else { "unfold" },
             ),
-            (true, Command::Leave, "back"),
+            (true, Command::Leave, if self.pairs.len() > 1 { "table" } else { "back" }),
             (!has_next && preview.outcome == Outcome::Applied, Command::Accept, "accept"),
             (single, Command::NextChange, "next change"),
             (true, Command::Edit, "edit"),
             (true, Command::NextManager, "manager"),
             (true, Command::Undo, "undo"),
             (single, Command::Fold, if self.look.is_folded { "unfold" } else { "fold" }),
-            (true, Command::CopyOther, "copy"),
+            (true, Command::CopyOther, "copy, mend"),
         ])
     }
 }

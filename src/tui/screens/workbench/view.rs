@@ -21,8 +21,14 @@ pub fn draw(screen: &mut Workbench, frame: &mut Frame, area: Rect) {
     screen.cursors.iter_mut().for_each(widgets::Cursor::hide);
     screen.tabs.clear();
     let width = usize::from(widgets::inside(body).width);
+    screen.width = width;
     let complaint;
     let (title, lines) = match &screen.board {
+        Err(_) if screen.is_blank => ("Reading…", &[][..]),
+        // The modes are still being worked out behind this frame.
+        Ok(_) if screen.look.all_modes && screen.work.is_running() => {
+            ("Where the modes differ", &[][..])
+        }
         Err(error) => {
             complaint =
                 text::wrap(span("✗ ", theme::ALARM), &error.to_string(), theme::PLAIN, width);
@@ -56,12 +62,12 @@ fn intro(screen: &Workbench, width: usize) -> Vec<Line> {
         Ok(board) if screen.look.all_modes => {
             subject.push_span(span(board.pair.target.to_string(), theme::STRONG))
         }
-        Ok(Board { preview, verdict, .. }) => {
+        Ok(Board { preview, .. }) => {
             subject.push_span(span(format!("{}, ", preview.target), theme::STRONG));
             subject.push_span(span(format!("{}: ", preview::method(preview)), theme::PLAIN));
             // The server has the last word.
             let outcome =
-                verdict.as_deref().map_or(preview::outcome(preview.outcome), verdict::headline);
+                screen.verdict().map_or(preview::outcome(preview.outcome), verdict::headline);
             if subject.width() + outcome.width() > width {
                 lines.push(std::mem::replace(&mut subject, text::spaces(1).into()));
             }
@@ -188,7 +194,8 @@ fn with_why<T>(
     take: impl FnOnce(&mut Pager, &[&[Line]]) -> T,
 ) -> T {
     let (sentence, has_result) = (sentence(screen), screen.count(Pane::Result) > 0);
-    let Ok(Board { preview, verdict, .. }) = &screen.board else {
+    let verdict = screen.verdict().cloned();
+    let Ok(Board { preview, .. }) = &screen.board else {
         return take(&mut screen.why, &[]);
     };
     let mut lead = text::paragraph(&sentence, theme::STRONG, width);

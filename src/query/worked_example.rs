@@ -7,7 +7,7 @@ use super::{placeholder, snippet};
 use crate::fieldpath;
 use crate::preview::story::{Story, Turn};
 use crate::preview::{Mode, Subresource};
-use crate::schema::{Found, ListRule, Node, Place, Schema};
+use crate::schema::{ListRule, Node, Place, Schema};
 use crate::server::Server;
 use crate::value::{self, Value};
 
@@ -43,7 +43,7 @@ pub fn worked_example(schema: &Schema, place: &Place) -> Option<Story> {
     let manifest = |items: Vec<Value>| {
         let around = layers[..depth].iter().rev();
         let value = around.fold(items.into(), |inner: Value, _| json!({"key": inner}));
-        let body = snippet::nest(schema, &Found::from(facts.place.clone()), value);
+        let body = snippet::nest(schema, facts.place.clone(), value);
         // With its kind, a `PodList` would be read as the objects in it.
         match schema.stored_kind(root.root) {
             Some(_) => snippet::with_header(schema, &root, body),
@@ -108,12 +108,14 @@ fn writable(schema: &Schema, place: &Place) -> Option<Place> {
     Some(Place::root(owner.element().id).child(&field.name))
 }
 
-/// Gives an item that requires nothing one field by which to tell it from the others.
+/// Gives an item whose required fields cannot vary one field by which to tell it from the others.
 fn show_something(facts: &Facts, item: &mut Value, variant: usize) {
-    if !item.is_object() || has_scalar(item) {
+    if !item.is_object() || placeholder::element(facts, 0) != placeholder::element(facts, 1) {
         return;
     }
-    let mut children: Vec<_> = facts.children().filter(|it| !it.is_endless()).collect();
+    let is_fixed = |it: &Facts| item.get(it.name()).is_some_and(has_scalar);
+    let mut children: Vec<_> =
+        facts.children().filter(|it| !it.is_endless() && !is_fixed(it)).collect();
     children.sort_by_key(|it| {
         (!it.node.fields().is_empty(), it.node.label() != "string", it.node.allowed().count())
     });

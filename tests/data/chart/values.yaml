@@ -1,0 +1,4 @@
+image: shop:1
+tier: web
+size: 1Gi
+extras: true
