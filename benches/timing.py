@@ -12,7 +12,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-BINARY = str(Path(__file__).resolve().parent.parent / "target/installed/fieldguide")
+ROOT = Path(__file__).resolve().parent.parent
+BINARY = str(ROOT / "target/installed/fieldguide")
 
 Command = list[str]
 Timer = Callable[[], float]
@@ -26,7 +27,7 @@ def since(start: float) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
-def process(command: Command, stdin: str = os.devnull) -> Timer:
+def process(command: Command, stdin: str = os.devnull, expected: int = 0) -> Timer:
     """From just before the process is made until it has ended."""
     streams = [(os.POSIX_SPAWN_OPEN, 0, stdin, os.O_RDONLY, 0)]
     streams += [(os.POSIX_SPAWN_OPEN, out, os.devnull, os.O_WRONLY, 0) for out in (1, 2)]
@@ -35,7 +36,7 @@ def process(command: Command, stdin: str = os.devnull) -> Timer:
     def timer() -> float:
         start = time.perf_counter()
         _, status = os.waitpid(os.posix_spawnp(command[0], command, environment, file_actions=streams), 0)
-        if status != 0:
+        if os.waitstatus_to_exitcode(status) != expected:
             raise RuntimeError(f"{command} ended with status {status}")
         return since(start)
 
@@ -55,6 +56,10 @@ def peak_megabytes(command: Command) -> float:
     timed = ["time", "-f", "%M", *command]
     ran = subprocess.run(timed, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     return int(ran.stderr.split()[-1]) / 1024
+
+
+def peak_of(pid: int) -> float:
+    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
 class Explorer:
@@ -87,6 +92,12 @@ class Explorer:
             count += len(os.read(self.terminal, 1 << 16))
         return count
 
+    def settle(self) -> None:
+        """Waits until nothing is worked out behind the frames."""
+        before = -1.0
+        while self.drain(0.1) or before + 1 < self.processor_time():
+            before = self.processor_time()
+
     def press(self, key: str) -> float:
         """From the key to its frame, which the explorer writes in one piece."""
         self.drain(0.01)
@@ -95,6 +106,9 @@ class Explorer:
         select.select([self.terminal], [], [])
         return since(start)
 
+    def peak_megabytes(self) -> float:
+        return peak_of(self.pid)
+
     def processor_time(self) -> float:
-        threads = Path(f"/proc/{self.pid}/task").glob("*/schedstat")
-        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e6
+        # Linux's name for the processor clock of another process.
+        return 1000 * time.clock_gettime(~self.pid << 3 | 2)

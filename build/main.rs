@@ -1,4 +1,4 @@
-//! Packs the bundled releases and their descriptions, so that start-up parses next to nothing.
+//! Packs the bundled releases, their descriptions and a search index, so that start-up parses next to nothing.
 
 mod descriptions;
 mod glossary;
@@ -8,12 +8,17 @@ mod history;
 #[path = "../src/schema"]
 mod schema {
     pub mod model;
+    mod node;
+    pub use node::Node;
 }
 #[expect(dead_code, reason = "bundled releases use two of the formats")]
 #[path = "../src/source/convert/mod.rs"]
 mod convert;
 #[path = "../src/query/search/english.rs"]
 mod english;
+#[expect(dead_code, unused_imports, reason = "packing needs only part of it")]
+#[path = "../src/query/search/paths/mod.rs"]
+mod paths;
 
 use std::error::Error;
 use std::fmt::Write;
@@ -21,7 +26,8 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use convert::{Builder, openapi, smd};
-use schema::model::Graph;
+use paths::{Paths, Prose};
+use schema::model::{Descriptions, Graph};
 
 const RELEASES: &str = "assets/releases";
 const MEASURED: &str = "assets/server";
@@ -38,8 +44,8 @@ fn main() -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let (index, text) = descriptions::pack();
     println!("cargo::rustc-env=DESCRIBED_RELEASE={}", descriptions::RELEASE);
-    fs::write(out.join("descriptions.index"), index)?;
-    fs::write(out.join("descriptions.text"), text)?;
+    fs::write(out.join("descriptions.index"), &index)?;
+    fs::write(out.join("descriptions.text"), &text)?;
     let tables = glossary::tables(&fs::read_to_string(GLOSSARY)?, &fs::read_to_string(SYNONYMS)?);
     fs::write(out.join("glossary.rs"), tables?)?;
 
@@ -56,6 +62,14 @@ fn main() -> Result<()> {
         releases.push((minor.parse::<u32>()?, graph));
     }
     releases.sort_by_key(|&(minor, _)| minor);
+    let (_, newest) = releases.last().ok_or("no release is bundled")?;
+    let (paths, described) =
+        (Paths::new(newest, None, usize::MAX), Descriptions { index: &index, text: &text });
+    let prose = Prose::new(&paths, newest, |ty, field| described.find(ty, field));
+    fs::write(
+        out.join("search.index"),
+        postcard::to_allocvec(&(paths, prose)).map_err(|error| error.to_string())?,
+    )?;
     fs::write(out.join("history.rs"), history::tables(&releases))?;
     let names: Vec<_> = releases.iter().map(|(minor, _)| format!("1.{minor}")).collect();
     println!("cargo::rustc-env=BUNDLED_RELEASES={}", names.join(", "));

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use criterion::{BenchmarkId, Criterion, Throughput};
 use serde_json::json;
 
+use crate::merge::managed::{Manager, Managers, Operation, Writer};
+use crate::merge::typed::{self, Duplicates};
 use crate::preview::pairing::Assumptions;
 use crate::preview::session::{Session, Sheet};
 use crate::preview::{Mode, Options, Outcome};
@@ -81,5 +83,38 @@ pub fn previews(criterion: &mut Criterion) {
             let objects = [account(0..items), account(items / 2..items * 3 / 2)];
             measure(BenchmarkId::new(format!("items/{}", mode.name()), items), &objects, mode);
         }
+    }
+}
+
+/// Two managers apply each object in the folder `$OBJECTS`, as in `benches/smd`.
+pub fn twice(criterion: &mut Criterion) {
+    let Some(folder) = std::env::var_os("OBJECTS") else { return };
+    let schema = source::load(Some("1.34"), &[]).unwrap();
+    let mut group = criterion.benchmark_group("twice");
+    for file in std::fs::read_dir(folder).unwrap() {
+        let object =
+            Input::read(&file.unwrap().path()).unwrap().documents().unwrap().remove(0).value;
+        let kind = object["kind"].as_str().unwrap();
+        let root = schema.node(schema.kind("v1", kind).unwrap().ty);
+        let writers = ["first", "second"].map(|name| {
+            let manager = Manager {
+                name: name.into(),
+                operation: Operation::Apply,
+                api_version: "v1".into(),
+                subresource: String::new(),
+            };
+            Writer { root, manager, ignored: Vec::new(), now: String::new() }
+        });
+        let apply = || {
+            let (mut live, mut managers) = (json!({}), Managers::default());
+            for writer in &writers {
+                assert!(typed::validate(root, &object, Duplicates::Refused).is_empty());
+                let applied = managers.apply(writer, &live, &object);
+                assert!(applied.conflicts.is_empty());
+                (live, managers) = (applied.object, applied.managers);
+            }
+            managers
+        };
+        group.bench_function(kind, |it| it.iter(apply));
     }
 }

@@ -39,6 +39,6 @@ criterion_group! {
         .sample_size(20)
         .warm_up_time(Duration::from_millis(500))
         .measurement_time(Duration::from_secs(2));
-    targets = engines::reading, engines::previews, search::search, drawing::frames
+    targets = engines::reading, engines::previews, engines::twice, search::search, drawing::frames
 }
 criterion_main!(parts);

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::describe::Facts;
 use crate::merge::typed::{self, Duplicates};
 use crate::schema::{Node, short_name};
-use crate::value::{Input, Value, write};
+use crate::value::{self, Input, Value, write};
 
 static EXAMPLES: LazyLock<Value> =
     LazyLock::new(|| table(include_str!("../../assets/examples.yaml")));
@@ -32,7 +32,8 @@ impl Facts<'_> {
         let key = key(parent.element())?;
         let example = EXAMPLES.get(key)?.get(&field.name)?;
         // Another version or group may have another type of the same name.
-        typed::validate(self.node, example, Duplicates::Allowed).is_empty().then_some(example)
+        let fits = typed::validate(self.node, example, Duplicates::Allowed).is_empty();
+        (fits && (value::is_container(example) || self.checks().admits(example))).then_some(example)
     }
 
     /// The example under the field's name.

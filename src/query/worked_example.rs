@@ -108,16 +108,22 @@ fn writable(schema: &Schema, place: &Place) -> Option<Place> {
     Some(Place::root(owner.element().id).child(&field.name))
 }
 
-/// Gives an item whose required fields cannot vary one field by which to tell it from the others.
+/// Gives an item that requires nothing one field by which to tell it from the others.
 fn show_something(facts: &Facts, item: &mut Value, variant: usize) {
-    if !item.is_object() || placeholder::element(facts, 0) != placeholder::element(facts, 1) {
+    if !item.is_object() || has_scalar(item) {
         return;
     }
-    let is_fixed = |it: &Facts| item.get(it.name()).is_some_and(has_scalar);
-    let mut children: Vec<_> =
-        facts.children().filter(|it| !it.is_endless() && !is_fixed(it)).collect();
+    let has_one_value = |it: &Facts| {
+        it.node.scalar().is_some() && placeholder::element(it, 0) == placeholder::element(it, 1)
+    };
+    let mut children: Vec<_> = facts.children().filter(|it| !it.is_endless()).collect();
     children.sort_by_key(|it| {
-        (!it.node.fields().is_empty(), it.node.label() != "string", it.node.allowed().count())
+        (
+            !it.node.fields().is_empty(),
+            has_one_value(it),
+            it.node.label() != "string",
+            it.node.allowed().count(),
+        )
     });
     match children.first() {
         Some(child) => {

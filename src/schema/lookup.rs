@@ -65,13 +65,6 @@ pub fn nearest<'n>(wanted: &str, names: impl IntoIterator<Item = &'n str>) -> Ve
 }
 
 impl Kind {
-    /// The name, the plural and the short names.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        let others =
-            (self.resource.iter()).flat_map(|it| [&it.plural].into_iter().chain(&it.aliases));
-        [&self.name].into_iter().chain(others).map(String::as_str)
-    }
-
     /// A name that no other kind has: `buckets.beta.example.test`.
     pub fn qualified_name(&self) -> String {
         let name = (self.resource.as_ref()).map_or(&self.name, |resource| &resource.plural);

@@ -19,7 +19,7 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 
 pub use lookup::{Found, LookupError, nearest};
-pub use model::{Graph, Kind, TypeId, version_rank};
+pub use model::{Graph, Kind, TypeId, package, short_name, version_rank};
 pub use node::{ListRule, Node};
 pub use path::Pick;
 pub use place::{Place, Prose};
@@ -37,6 +37,8 @@ pub struct Schema {
     pub release: Option<u32>,
     /// Whether the descriptions of `k8s-openapi` were written for these very types.
     pub matches_descriptions: bool,
+    /// The newest release, with nothing added.
+    pub is_default: bool,
     /// The user's files are the whole graph, and no release or cluster is under them.
     pub is_from_files: bool,
     /// What could not be loaded, and was left out.
@@ -60,6 +62,7 @@ impl Schema {
             deprecated: OnceLock::new(),
             release,
             matches_descriptions: false,
+            is_default: false,
             is_from_files: false,
             skipped: Vec::new(),
             admission: None,
@@ -87,9 +90,8 @@ impl Schema {
         &self.graph.kinds
     }
 
-    /// The kinds, each as the run of its versions.
     pub fn kind_families(&self) -> impl Iterator<Item = &[Kind]> {
-        (self.kinds()).chunk_by(|left, right| left.name == right.name && left.group == right.group)
+        self.graph.kind_families()
     }
 
     /// All versions of this kind, the preferred one first.
@@ -135,14 +137,4 @@ impl Schema {
 /// 34, of `1.34` or `1.34.3-eks`.
 pub fn minor_number(release: &str) -> Option<u32> {
     release.split('.').nth(1)?.parse().ok()
-}
-
-/// The last part of a full type name.
-pub fn short_name(name: &str) -> &str {
-    name.rsplit('.').next().unwrap_or(name)
-}
-
-/// The part of a full type name before the short name. It usually ends with a version.
-pub fn package(name: &str) -> &str {
-    name.rsplit_once('.').map_or("", |(package, _)| package)
 }

@@ -6,10 +6,8 @@ use serde_json::Value;
 
 use super::model::{
     Field, Graph, List, MAX_WRAPPERS, Map, OtherKeys, PatchStrategy, Rules, Scalar, Shape, Slot,
-    Type, TypeId,
+    Type, TypeId, short_name,
 };
-use super::short_name;
-use crate::value;
 
 static DEDUCED: Slot = Slot::of(TypeId::DEDUCED);
 
@@ -165,7 +163,8 @@ impl<'s> Node<'s> {
     /// Whether the value is this field's default, and of a type that others share. Defaults within
     /// those could go on for ever. A CRD has no such types.
     pub fn ends_defaulting(self, value: &Value) -> bool {
-        self.default().is_some_and(|default| default == value && value::is_container(default))
+        self.default().is_some_and(|default| default == value)
+            && (value.is_object() || value.is_array())
             && self.layers().any(|layer| layer.name().is_some())
     }
 

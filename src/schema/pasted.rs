@@ -1,23 +1,8 @@
 //! Paths as other tools print them: JSON pointers, JSONPath, paths with no kind, and whole error
 //! lines from kubectl.
 
+use super::model::COMMON_KINDS;
 use super::{Found, LookupError, Pick, Place, Schema, path};
-
-/// The kinds that most questions are about, the commonest first.
-pub const COMMON_KINDS: [&str; 12] = [
-    "Pod",
-    "Deployment",
-    "Service",
-    "Ingress",
-    "ConfigMap",
-    "Secret",
-    "StatefulSet",
-    "Job",
-    "CronJob",
-    "DaemonSet",
-    "PersistentVolumeClaim",
-    "NetworkPolicy",
-];
 
 /// The path in our own syntax. One that starts with a dot has no kind.
 fn respell(text: &str) -> String {

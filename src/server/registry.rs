@@ -81,6 +81,12 @@ pub(super) fn append(parent: &mut Value, list: &str, item: impl Into<Value>) {
 
 fn claim(claim: &mut Value, live: Option<&Value>) -> Option<&'static str> {
     let spec = &mut claim["spec"];
+    // A source in another namespace is behind a gate, and goes whole.
+    if !value::text(&spec["dataSourceRef"]["namespace"]).is_empty()
+        && live.is_none_or(|it| it["spec"]["dataSourceRef"].is_null())
+    {
+        value::take(spec, &["dataSourceRef"]);
+    }
     let source = &spec["dataSource"];
     let (group, kind) = (value::text(&source["apiGroup"]), value::text(&source["kind"]));
     // The old field knows two kinds, and by itself is discarded if it names another.

@@ -165,6 +165,9 @@ fn on_release(release: Option<&str>, files: &Files) -> Result<(Schema, Vec<Strin
     let (mut schema, warnings) =
         with_files(base, &format!("Kubernetes {release}{aside}"), minor_number(release), files)?;
     schema.matches_descriptions = !schema.is_from_files && release == descriptions::RELEASE;
+    schema.is_default = schema.graph().packed_references().is_some()
+        && !schema.is_from_files
+        && bundled::names().last() == Some(&release);
     Ok((schema, warnings))
 }
 

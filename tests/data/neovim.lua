@@ -21,6 +21,7 @@ local function ask(method, line, column)
   return answer.result
 end
 
+vim.o.virtualedit = "onemore"
 vim.cmd.edit(arg[1])
 await(function() return #vim.diagnostic.get(0) > 0 end)
 local problem = vim.diagnostic.get(0)[1]
@@ -34,7 +35,7 @@ print("hover: " .. ask("textDocument/hover", 13, 8).contents.value)
 vim.api.nvim_buf_set_lines(0, -1, -1, false, { "        por" })
 for _, item in ipairs(ask("textDocument/completion", 16, 10)) do
   if item.label == "ports" then
-    vim.api.nvim_buf_set_lines(0, -2, -1, false, { "         " })
+    vim.api.nvim_buf_set_lines(0, -2, -1, false, { "        " })
     vim.api.nvim_win_set_cursor(0, { 16, 8 })
     vim.snippet.expand(item.textEdit.newText)
   end

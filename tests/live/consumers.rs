@@ -75,6 +75,7 @@ fn real_readers_take_the_sarif_and_the_junit_output() {
         "sarif-tools==3.0.5",
         "jsonpath-ng==1.7.0",
         "ply==3.11",
+        "pyyaml==6.0.3",
         "junitparser==4.0.2",
     ];
     let installed = finish(Command::new(&python).args(install), "");

@@ -144,7 +144,7 @@ fn each_apply_of_an_overlay_goes_as_previewed() {
     assert_eq!(apply(image), "delete extra");
     let patch = |kind, path, value| {
         format!(
-            "{image}patches: [{{target: {{kind: {kind}}}, patch: '[{{op: add, path: {path}, value: {value}}}]'}}]\n"
+            "{image}patches: [{{target: {{kind: {kind}}}, patch: '- {{op: add, path: {path}, value: {value}}}'}}]\n"
         )
     };
     assert_eq!(apply(&patch("Deployment", "/spec/selector/matchLabels", "{}")), "invalid web");

@@ -121,6 +121,8 @@ fn the_server_accepts_each_example_as_it_stands() {
             && !it.path.contains(".status")
             && !it.path.contains(".ephemeralContainers")
     });
+    // A template does not take all that a Pod does.
+    fields.sort_by_key(|it| !it.path.starts_with("Pod."));
     fields.retain(|it| seen.insert(it.member.clone()));
     let answers = send(&server, &Vec::from_iter(fields.iter().map(|it| it.path.as_str())), "");
     let mut faults = Vec::new();
@@ -155,8 +157,10 @@ fn the_server_accepts_each_filter_of_a_route_of_the_published_crds() {
     let files = walkdir::WalkDir::new(in_project("../shared/crds"))
         .into_iter()
         .map(|it| it.unwrap().into_path());
-    let crd =
-        files.filter(|it| it.to_string_lossy().to_lowercase().contains("httproute")).min().unwrap();
+    let crd = files
+        .filter(|it| it.to_string_lossy().to_lowercase().contains("_httproutes."))
+        .min()
+        .unwrap();
     server.install(crd.to_str().unwrap());
     let flags = format!("--schema '{}'", crd.display());
     let mut paths = Vec::new();
@@ -188,7 +192,7 @@ fn a_newcomer_writes_a_deployment_at_80x24_with_no_editor() {
         ("/env name\r=MODE\r", "name: MODE"),
         ("/env value\r=live\r", "value: live"),
         ("+/env name\r=PASSWORD\r", "name: PASSWORD"),
-        ("/env from secret\r ", "key: password"),
+        ("/password as variable\r ", "key: password"),
         ("/cpu limit\r=cpu=1\r=memory=1Gi\r", "memory: 1Gi"),
         ("/readiness probe\r ", "path: /ready"),
         ("/volumes configMap\r ", "configMap:"),

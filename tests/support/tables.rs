@@ -237,8 +237,9 @@ pub fn previews(rows: &[Row], flags: &str) -> Vec<Verdict> {
     let live_flag =
         if has_live { format!("--live '{}'", live.path().display()) } else { String::new() };
     let manifests: Vec<_> = rows.iter().map(|it| it.manifest.clone()).collect();
+    let release = if flags.contains("--kubeconfig") { "" } else { "--release 1.34" };
     let ran = super::run_with(
-        &format!("preview - -o json --release 1.34 --as update {live_flag} {flags}"),
+        &format!("preview - -o json {release} --as update {live_flag} {flags}"),
         &stream(&manifests),
     );
     assert!(!ran.err.contains(", since ") && ran.status < 2, "{}", ran.err);

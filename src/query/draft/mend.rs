@@ -141,7 +141,7 @@ impl<'s> Search<'_, 's> {
         let mut edits = Vec::new();
         for child in &children {
             let (name, mut values) = (child.name(), Vec::new());
-            if problem.reason == Reason::NotFound {
+            if problem.reason == Reason::NotFound || problem.rule.starts_with("must name") {
                 values = self.links(child, &object[name], &below(name), document, problem);
             }
             if child.node.fields().is_empty() && !child.node.is_map() {
@@ -154,7 +154,12 @@ impl<'s> Search<'_, 's> {
                 };
                 let usual = (object[name].is_null() && is_named(child))
                     .then(|| placeholder::field(child, 0));
-                values.extend(usual);
+                // A rule may spell out what it wants: "only with restartPolicy: Always".
+                let asked = problem
+                    .rule
+                    .split_once(&format!("{name}: "))
+                    .and_then(|(_, rest)| rest.split([' ', ',']).next());
+                values.extend(asked.map(Value::from).into_iter().chain(usual));
                 values.extend(scalars.into_iter().map(|it| placeholder::wrap(child.node, it)));
             }
             if object[name].is_null() && (is_near || is_named(child)) {
@@ -211,7 +216,12 @@ impl<'s> Search<'_, 's> {
                     values.push(renamed);
                 }
             }
-            let mut longer = [items, &[json!({"name": name})]].concat().into();
+            let mut item = json!({"name": name});
+            let sorts = facts.children().filter(|it| it.node.is_map());
+            if let Some(sort) = sorts.filter(|it| problem.rule.contains(it.name())).last() {
+                item[sort.name()] = placeholder::field(&sort, 0);
+            }
+            let mut longer = [items, &[item]].concat().into();
             fill(facts, facts.node, &mut longer);
             values.push(longer);
         }

@@ -1,47 +1,20 @@
-//! Every path of a schema, as a flat tree in which parents come before their children.
+//! The paths of a schema, with what queries have worked out about them so far.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::filter::Filter;
-use super::prose::Prose;
+use super::glossary;
+use super::paths::{Member, Paths, Prose};
 use super::score::Term;
-use super::word::Name;
 use crate::query::describe::Facts;
-use crate::schema::{Place, Schema, TypeId};
+use crate::schema::{Place, Schema, TypeId, descriptions};
+use crate::value::MAX_DEPTH;
 
-/// One path.
-#[derive(Clone, Copy)]
-pub(super) struct Entry {
-    /// A root is its own parent.
-    pub parent: u32,
-    pub member: u32,
-    /// How likely this path is to be wanted, whatever the query.
-    pub prior: i16,
-}
+static PACKED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/search.index"));
 
-/// A root, or one type's field: what all paths that end with it share.
-#[derive(Clone, Copy)]
-pub(super) struct Member {
-    /// The type that has the field. `None` for a root.
-    pub owner: Option<TypeId>,
-    pub element: TypeId,
-    pub name: u32,
-    /// The name of its type, by which its fields can be asked for too: `PodSpec.containers`.
-    pub type_name: Option<u32>,
-    /// The same for every version of one field.
-    pub field: u32,
-}
-
-#[derive(Default)]
 pub struct Index {
-    pub(super) names: Vec<Name>,
-    /// The roots come first, and have the numbers of their members.
-    pub(super) entries: Vec<Entry>,
-    pub(super) members: Vec<Member>,
-    pub(super) roots: Vec<TypeId>,
-    /// The entries, field by field; and where each field's begin, and the last one's end.
-    pub(super) by_field: (Vec<u32>, Vec<u32>),
+    pub(super) paths: Paths,
     /// The entries of each row of the glossary, found when it first matches.
     pub(super) rows: Vec<OnceLock<Box<[usize]>>>,
     /// Built when a query first needs it.
@@ -53,78 +26,75 @@ pub struct Index {
 }
 
 impl Index {
-    pub(super) fn member(&self, entry: usize) -> &Member {
-        &self.members[self.entries[entry].member as usize]
+    pub fn new(schema: &Schema) -> Self {
+        Self::within(schema, None)
     }
 
-    pub(super) fn name(&self, entry: usize) -> &Name {
-        &self.names[self.member(entry).name as usize]
-    }
-
-    pub(super) fn fields(&self) -> usize {
-        self.by_field.1.len() - 1
-    }
-
-    pub(super) fn parent(&self, entry: usize) -> Option<usize> {
-        Some(self.entries[entry].parent as usize).filter(|&parent| parent != entry)
-    }
-
-    /// The entry, then its ancestors.
-    pub(super) fn trail(&self, entry: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(entry), |&it| self.parent(it))
+    /// With an API version, only its kinds are indexed.
+    pub fn within(schema: &Schema, api_version: Option<&str>) -> Self {
+        let (paths, prose) = match api_version {
+            None if schema.is_default => {
+                let (paths, prose): (Paths, Prose) =
+                    postcard::from_bytes(PACKED).expect("this build packed it");
+                (paths, prose.into())
+            }
+            _ => (Paths::new(schema.graph(), api_version, MAX_DEPTH), OnceLock::new()),
+        };
+        let rows = glossary::rows().iter().map(|_| OnceLock::new()).collect();
+        Self { paths, prose, rows, admitted: Mutex::default(), terms: Mutex::default() }
     }
 
     pub(super) fn root_of(&self, entry: usize) -> TypeId {
-        self.roots[self.trail(entry).last().unwrap_or(entry)]
+        self.paths.roots[self.paths.trail(entry).last().unwrap_or(entry)]
     }
 
     pub(super) fn place(&self, entry: usize) -> Place {
-        let fields = self.trail(entry).filter(|&it| it >= self.roots.len());
-        let mut fields: Vec<_> = fields.map(|it| self.name(it).text.clone()).collect();
+        let fields = self.paths.trail(entry).filter(|&it| it >= self.paths.roots.len());
+        let mut fields: Vec<_> = fields.map(|it| self.paths.name(it).text.to_string()).collect();
         fields.reverse();
         Place { root: self.root_of(entry), fields }
     }
 
     pub(super) fn entry_at(&self, place: &Place) -> Option<usize> {
-        let root = self.roots.iter().position(|root| *root == place.root)?;
+        let root = self.paths.roots.iter().position(|root| *root == place.root)?;
         place.fields.iter().try_fold(root, |parent, name| {
             let is_child = |&it: &usize| {
-                self.entries[it].parent as usize == parent && self.name(it).text == *name
+                self.paths.entries[it].parent as usize == parent
+                    && self.paths.name(it).text == *name
             };
-            (parent + 1..self.entries.len()).find(is_child)
+            (parent + 1..self.paths.entries.len()).find(is_child)
         })
-    }
-
-    fn entries_of(&self, field: usize) -> impl ExactSizeIterator<Item = usize> {
-        let (entries, starts) = &self.by_field;
-        entries[starts[field] as usize..starts[field + 1] as usize].iter().map(|&it| it as usize)
     }
 
     /// Those whose last name is this one.
     pub(super) fn entries_called(&self, name: &str) -> impl Iterator<Item = usize> {
         // A kind and a field of one name are two names.
-        let names: Vec<_> =
-            (0..).zip(&self.names).filter(|(_, it)| it.text == name).map(|(at, _)| at).collect();
-        let members = self.members.iter().filter(|member| names.contains(&member.name));
+        let names: Vec<_> = (0..)
+            .zip(&self.paths.names)
+            .filter(|(_, it)| it.text == name)
+            .map(|(at, _)| at)
+            .collect();
+        let members = self.paths.members.iter().filter(|member| names.contains(&member.name));
         let fields: BTreeSet<_> = members.map(|member| member.field as usize).collect();
-        fields.into_iter().flat_map(|field| self.entries_of(field))
+        fields.into_iter().flat_map(|field| self.paths.entries_of(field))
     }
 
     /// Every entry of this entry's field.
     pub(super) fn places_of(&self, entry: usize) -> impl ExactSizeIterator<Item = usize> {
-        self.entries_of(self.member(entry).field as usize)
+        self.paths.entries_of(self.paths.member(entry).field as usize)
     }
 
     /// The member as a field of its own type, whatever leads there.
     fn facts<'s>(&self, schema: &'s Schema, member: &Member) -> Facts<'s> {
         let root = Facts::root(schema, member.owner.unwrap_or(member.element));
-        let name = &self.names[member.name as usize].text;
+        let name = &self.paths.names[member.name as usize].text;
         member.owner.and_then(|_| root.child(name)).unwrap_or(root)
     }
 
     pub(super) fn prose(&self, schema: &Schema) -> &Prose {
-        let firsts = (0..self.fields()).filter_map(|field| self.entries_of(field).next());
-        self.prose.get_or_init(|| Prose::new(firsts.map(|it| self.facts(schema, self.member(it)))))
+        self.prose.get_or_init(|| {
+            Prose::new(&self.paths, schema.graph(), |ty, field| descriptions::find(ty, field))
+        })
     }
 
     /// Does ahead of time what the first query would otherwise wait for.
@@ -154,13 +124,13 @@ impl Index {
                 let facts = self.facts(schema, member);
                 filters.iter().all(|filter| filter.admits_somewhere(&facts))
             };
-            let may_pass: Vec<_> = self.members.iter().map(may_pass).collect();
+            let may_pass: Vec<_> = self.paths.members.iter().map(may_pass).collect();
             let by_path = || filters.iter().filter(|filter| filter.depends_on_path());
             let passes = |entry: usize| {
-                may_pass[self.entries[entry].member as usize]
+                may_pass[self.paths.entries[entry].member as usize]
                     && by_path().all(|it| it.admits(&Facts::at(schema, self.place(entry))))
             };
-            *last = (filters.to_vec(), (0..self.entries.len()).map(passes).collect());
+            *last = (filters.to_vec(), (0..self.paths.entries.len()).map(passes).collect());
         }
         Arc::clone(&last.1)
     }

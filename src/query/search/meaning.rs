@@ -33,16 +33,16 @@ impl Index {
             let names: Vec<_> = glossary::rows()[row].path.rsplit('.').collect();
             let (start, fields) = (names[names.len() - 1], &names[..names.len() - 1]);
             let holds = |&entry: &usize| {
-                let mut trail = self.trail(entry);
-                let is_start = |entry: usize| match self.member(entry).type_name {
-                    Some(name) if self.parent(entry).is_some() => {
-                        self.names[name as usize].text == start
+                let mut trail = self.paths.trail(entry);
+                let is_start = |entry: usize| match self.paths.member(entry).type_name {
+                    Some(name) if self.paths.parent(entry).is_some() => {
+                        self.paths.names[name as usize].text == start
                     }
-                    _ => self.parent(entry).is_none() && self.name(entry).text == start,
+                    _ => self.paths.parent(entry).is_none() && self.paths.name(entry).text == start,
                 };
                 fields
                     .iter()
-                    .all(|field| trail.next().is_some_and(|it| self.name(it).text == *field))
+                    .all(|field| trail.next().is_some_and(|it| self.paths.name(it).text == *field))
                     && trail.next().is_some_and(is_start)
             };
             self.entries_called(names[0]).filter(holds).collect()

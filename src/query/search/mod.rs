@@ -3,13 +3,13 @@
 //! Each word of a query is matched once against each distinct name, and looked for once in the
 //! glossary and the descriptions. A path's score is then put together in one pass over the index.
 
-mod builder;
 mod english;
 mod filter;
 mod glossary;
 mod index;
 mod lazy;
 mod meaning;
+mod paths;
 mod prose;
 mod score;
 #[cfg(test)]
@@ -110,7 +110,7 @@ impl Index {
         }
         if best.is_empty() && words.len() == 1 {
             // With no separator, `podspeccontainers` can only be told apart by trying where to cut.
-            let pieces = word::cut(&words[0], &self.names);
+            let pieces = word::cut(&words[0], &self.paths.names);
             let cut = Query::new(self, schema, &pieces.join("."), &pieces);
             if pieces.len() > 1 {
                 best = cut.best_entries(self, 0, favour);
@@ -126,7 +126,7 @@ impl Index {
         }
         self.rank(schema, &query, &mut best, limit, is_wanted);
         if let Some(entry) = exact.filter(|&entry| is_wanted(entry)) {
-            best.retain(|it| self.member(it.entry).field != self.member(entry).field);
+            best.retain(|it| self.paths.member(it.entry).field != self.paths.member(entry).field);
             best.insert(0, Scored { score: i32::MAX, entry, phrase: None });
         }
         Ok(best.into_iter().take(limit).map(|it| self.hit(&query, it)).collect())
@@ -166,7 +166,7 @@ impl Index {
         // A field comes again only for a row of its own: the annotations of an Ingress, of a Service.
         let (mut fields, mut entries) = (HashSet::new(), HashSet::new());
         best.retain(|it| {
-            (fields.insert(self.member(it.entry).field) || it.phrase.is_some())
+            (fields.insert(self.paths.member(it.entry).field) || it.phrase.is_some())
                 && entries.insert(it.entry)
         });
         best.truncate(limit.max(SECOND_LOOK));
@@ -181,10 +181,10 @@ impl Index {
             // A shared field's description may say which of its places it means.
             let joined: String = excerpt.chars().filter(|c| c.is_alphanumeric()).collect();
             let mention = |entry: usize| {
-                let parent = self.name(self.parent(entry)?);
+                let parent = self.paths.name(self.paths.parent(entry)?);
                 Some(prose::root(&parent.lower)).filter(|name| joined.contains(name)).map(str::len)
             };
-            let grandparent = |entry: usize| self.trail(entry).nth(2);
+            let grandparent = |entry: usize| self.paths.trail(entry).nth(2);
             let places = self
                 .places_of(scored.entry)
                 .filter(|&it| is_wanted(it) && grandparent(it) == grandparent(scored.entry));
@@ -198,13 +198,15 @@ impl Index {
     pub fn places(&self, schema: &Schema, text: &str, hit: &Hit) -> Vec<Hit> {
         let query = Query::new(self, schema, text, &word::split(text));
         let mut entries: Vec<_> = self.places_of(hit.entry).collect();
-        entries.sort_by_key(|&entry| (entry != hit.entry, Reverse(self.entries[entry].prior)));
+        entries
+            .sort_by_key(|&entry| (entry != hit.entry, Reverse(self.paths.entries[entry].prior)));
         let hit = |entry| self.hit(&query, Scored { score: 0, entry, phrase: None });
         entries.into_iter().map(|entry| Hit { elsewhere: 0, ..hit(entry) }).collect()
     }
 
     fn hit(&self, query: &Query, Scored { entry, phrase, .. }: Scored) -> Hit {
-        let mut names: Vec<_> = self.trail(entry).map(|it| self.member(it).name as usize).collect();
+        let mut names: Vec<_> =
+            self.paths.trail(entry).map(|it| self.paths.member(it).name as usize).collect();
         names.reverse();
         let (mut letters, mut word_in_prose) = (vec![0; names.len()], None);
         let mut needs_phrase = false;
@@ -212,7 +214,8 @@ impl Index {
             let matches = &term.in_names;
             let depth =
                 (0..names.len()).max_by_key(|&depth| matches[names[depth]].quality).unwrap_or(0);
-            let (best, in_prose) = (matches[names[depth]], term.in_prose(self.member(entry).field));
+            let (best, in_prose) =
+                (matches[names[depth]], term.in_prose(self.paths.member(entry).field));
             let in_glossary = phrase.map_or(0, |it| term.in_glossary(it.row).quality);
             if best.quality >= in_prose.max(query.least) {
                 letters[depth] |= best.letters;

@@ -1,9 +1,9 @@
 //! Finds a word in descriptions and enums.
 
-use foldhash::{HashMap, HashMapExt};
 use memchr::memmem::Finder;
 
 use super::english::stem;
+use super::paths::Prose;
 use crate::query::describe::Facts;
 
 /// The quality of a word that is one of a field's enum values.
@@ -13,27 +13,12 @@ const RAREST: f64 = 52.0;
 /// What a word gains in the first words of a description, which say what the field is.
 const LEADING: u8 = 8;
 const LEADING_WORDS: usize = 14;
-/// About what a description takes. Growing the text step by step would cost a copy each time.
-const USUAL_BYTES: usize = 200;
 
 #[derive(Clone, Copy)]
 enum Standing {
     Later,
     Leading,
     Enum,
-}
-
-/// All descriptions in one text. Scanning it for a word is quicker than indexing it ever pays for.
-#[derive(Default)]
-pub struct Prose {
-    /// Each distinct description once, in lower case, and ended by a newline.
-    text: String,
-    /// Where each description ends in `text`.
-    ends: Vec<usize>,
-    /// The number of each field's description.
-    descriptions: Vec<u32>,
-    /// Each enum value in lower case, with its field.
-    allowed: Vec<(String, usize)>,
 }
 
 /// The letters that every form of a word starts with: its stem, but for an ending such as the `i`
@@ -48,28 +33,6 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Prose {
-    /// `fields` comes in the order of the fields' numbers.
-    pub fn new<'s>(fields: impl Iterator<Item = Facts<'s>>) -> Self {
-        let count = fields.size_hint().1.unwrap_or_default();
-        let (mut prose, mut numbers) = (Self::default(), HashMap::with_capacity(count));
-        prose.text.reserve(count * USUAL_BYTES);
-        let links = Finder::new("More info:");
-        for (field, facts) in fields.enumerate() {
-            let text = facts.prose().map_or("", |it| it.text);
-            prose.descriptions.push(*numbers.entry(text).or_insert_with(|| {
-                // Links say nothing about the field.
-                prose.text += &text[..links.find(text.as_bytes()).unwrap_or(text.len())];
-                prose.text.push('\n');
-                prose.ends.push(prose.text.len());
-                prose.ends.len() as u32 - 1
-            }));
-            let allowed = facts.node.allowed().filter_map(|it| it.as_str());
-            prose.allowed.extend(allowed.map(|word| (word.to_ascii_lowercase(), field)));
-        }
-        prose.text.make_ascii_lowercase();
-        prose
-    }
-
     /// Where a word of the same stem first stands in each description.
     fn standings(&self, word: &str) -> Vec<Option<Standing>> {
         let mut standings = vec![None; self.ends.len()];

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::english::is_light;
 use super::glossary::{self, Mention};
-use super::index::{Entry, Index, Member};
+use super::index::Index;
 use super::meaning::Phrase;
+use super::paths::{Entry, Member};
 use super::word::{self, Match, Word};
 use crate::schema::Schema;
 
@@ -58,7 +59,7 @@ pub struct Term {
 impl Term {
     pub fn new(index: &Index, schema: &Schema, word: &str, in_prose: bool) -> Self {
         let matcher = Word::new(word, in_prose && (glossary::knows(word) || is_light(word)));
-        let in_names: Vec<_> = index.names.iter().map(|name| matcher.matches(name)).collect();
+        let in_names: Vec<_> = index.paths.names.iter().map(|name| matcher.matches(name)).collect();
         let mut term = Self {
             word: word.into(),
             in_names,
@@ -150,14 +151,16 @@ impl Query {
 
     /// The score of a path at which a row of the glossary holds.
     pub fn score_by_row(&self, index: &Index, entry: usize, row: usize) -> i32 {
-        let member = index.member(entry);
+        let member = index.paths.member(entry);
         let mut here = self.own(member).here;
         for (quality, term) in here.iter_mut().zip(&self.terms) {
             *quality = term.in_glossary(row).quality.max(*quality);
         }
-        let ancestors = index.trail(entry).skip(1).map(|it| self.own(index.member(it)).as_ancestor);
+        let ancestors =
+            index.paths.trail(entry).skip(1).map(|it| self.own(index.paths.member(it)).as_ancestor);
         let above = from_above(ancestors);
-        self.score(index, member, &here, &above, false) + i32::from(index.entries[entry].prior)
+        self.score(index, member, &here, &above, false)
+            + i32::from(index.paths.entries[entry].prior)
     }
 
     /// The best entry of each field that matches all words but `spared`. `favour` is what an entry
@@ -170,21 +173,22 @@ impl Query {
     ) -> Vec<Scored> {
         let (words, is_path) = (self.terms.len(), word::is_path(&self.text));
         let has_ancestors = words > 1 || self.is_filtered;
-        let own: Vec<_> = index.members.iter().map(|member| self.own(member)).collect();
-        let own_of = |entry: usize| &own[index.entries[entry].member as usize];
-        let mut best: Vec<Option<Scored>> = vec![None; index.fields()];
+        let own: Vec<_> = index.paths.members.iter().map(|member| self.own(member)).collect();
+        let own_of = |entry: usize| &own[index.paths.entries[entry].member as usize];
+        let mut best: Vec<Option<Scored>> = vec![None; index.paths.fields()];
         // A member's paths mostly differ in nothing that the query cares about.
-        let mut scores: Vec<Option<(Qualities, i32)>> = vec![None; index.members.len()];
+        let mut scores: Vec<Option<(Qualities, i32)>> = vec![None; index.paths.members.len()];
         // Each word's best match among the ancestors, which siblings share.
         let (mut above, mut below) = (Qualities::default(), None);
-        for (entry, &Entry { member, prior, .. }) in index.entries.iter().enumerate() {
+        for (entry, &Entry { member, prior, .. }) in index.paths.entries.iter().enumerate() {
             let here = &own[member as usize].here;
             if *here == Qualities::default() && !self.is_filtered {
                 continue;
             }
-            if has_ancestors && below != index.parent(entry) {
-                below = index.parent(entry);
-                above = from_above(index.trail(entry).skip(1).map(|it| own_of(it).as_ancestor));
+            if has_ancestors && below != index.paths.parent(entry) {
+                below = index.paths.parent(entry);
+                above =
+                    from_above(index.paths.trail(entry).skip(1).map(|it| own_of(it).as_ancestor));
             }
             let matched = best_of(here, &above).iter().map(|it| it.min(&1)).sum::<u8>().into();
             let ends_here = |(here, above): (&u8, &u8)| here >= above.max(&1);
@@ -193,7 +197,8 @@ impl Query {
             {
                 continue;
             }
-            let (last, member) = (&mut scores[member as usize], &index.members[member as usize]);
+            let (last, member) =
+                (&mut scores[member as usize], &index.paths.members[member as usize]);
             let known = last.filter(|(ancestors, _)| *ancestors == above).map(|(_, score)| score);
             let score = known.unwrap_or_else(|| self.score(index, member, here, &above, is_path));
             *last = Some((above, score));
@@ -249,7 +254,7 @@ impl Query {
             }
             evidence += weight * f32::from(here.max(above));
         }
-        let name = &index.names[member.name as usize];
+        let name = &index.paths.names[member.name as usize];
         let spelled = letters.count_ones().min(name.length());
         let mut by_name = WHOLE_NAME * spelled as i32 / name.length() as i32;
         by_name += if spelled == name.length() { NAME_IN_WORDS * (spelling - 1) } else { 0 };

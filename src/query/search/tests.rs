@@ -136,3 +136,13 @@ fn scattered_letters_are_no_hit() {
     assert!(!names("cors").iter().any(|path| path.ends_with("containers")), "{:?}", names("cors"));
     assert_eq!(names("ctnrport")[0], "Pod.spec.containers.ports.containerPort");
 }
+
+#[test]
+fn the_packed_index_is_the_one_that_would_be_built() {
+    let mut schema = source::load(None, &[]).unwrap();
+    assert!(schema.is_default && !source::load(Some("1.34"), &[]).unwrap().is_default);
+    let packed = Index::new(&schema);
+    schema.is_default = false;
+    let built = Index::new(&schema);
+    assert!(packed.paths == built.paths && packed.prose(&schema) == built.prose(&schema));
+}

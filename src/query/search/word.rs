@@ -6,6 +6,7 @@ use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 
 use super::english::{self, stem};
+use super::paths::{Name, alphabet, bit};
 use super::prose::root;
 
 const SMALL_WORDS: [&str; 16] = [
@@ -19,17 +20,6 @@ pub const SOLID: u8 = 40;
 /// The quality of a match with whole words of a name, such as `port` in `containerPort`.
 pub const WHOLE_WORD: u8 = 78;
 
-/// A kind's, type's or field's name, prepared for matching.
-pub struct Name {
-    pub text: String,
-    pub lower: String,
-    /// A kind's plural and short names.
-    aliases: Vec<String>,
-    /// A bit for each letter that starts a word of the name.
-    starts: u64,
-    alphabet: u64,
-}
-
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Match {
     /// From 0 (no match) to 100.
@@ -38,51 +28,9 @@ pub struct Match {
     pub letters: u64,
 }
 
-fn alphabet(text: &str) -> u64 {
-    text.bytes().fold(0, |bits, byte| bits | 1 << (byte % 64))
-}
-
-fn bit(index: usize) -> u64 {
-    1_u64.checked_shl(index as u32).unwrap_or(0)
-}
-
 /// The bits of a run of letters. Past the 64th letter of a name, the last bit stands for them.
 fn run(start: usize, length: usize) -> u64 {
     (start..start + length).fold(0, |bits, index| bits | bit(index.min(63)))
-}
-
-impl Name {
-    pub fn new(text: &str, aliases: Vec<String>) -> Self {
-        let (mut letters, mut starts) = (text.chars().peekable(), 0);
-        let mut before = ' ';
-        for index in 0..u64::BITS as usize {
-            let Some(letter) = letters.next() else { break };
-            // `hostIPC` has two words, and `CSIDriver` too.
-            let starts_word = !before.is_alphanumeric()
-                || letter.is_uppercase()
-                    && (!before.is_uppercase()
-                        || letters.peek().is_some_and(|it| it.is_lowercase()));
-            starts |= if starts_word { bit(index) } else { 0 };
-            before = letter;
-        }
-        let lower = text.to_lowercase();
-        Self { starts, alphabet: alphabet(&lower), text: text.into(), lower, aliases }
-    }
-
-    /// The offsets at which a piece of text stands in it. `match_indices` takes longer to set up.
-    fn offsets(&self, piece: &str) -> impl Iterator<Item = usize> {
-        let (name, piece) = (self.lower.as_bytes(), piece.as_bytes());
-        (0..name.len())
-            .filter(move |&at| Some(&name[at]) == piece.first() && name[at..].starts_with(piece))
-    }
-
-    pub fn length(&self) -> u32 {
-        self.lower.len().clamp(1, 64) as u32
-    }
-
-    fn is_boundary(&self, index: usize) -> bool {
-        index == self.lower.len() || self.starts & bit(index) != 0
-    }
 }
 
 /// A path is made of names, and is looked for nowhere else.
@@ -110,9 +58,11 @@ pub fn cut(word: &str, names: &[Name]) -> Vec<String> {
     let mut pieces = Vec::new();
     let mut rest = word;
     while !rest.is_empty() {
-        let known = names.iter().flat_map(|name| name.aliases.iter().chain([&name.lower]));
+        let known = names
+            .iter()
+            .flat_map(|name| name.aliases.iter().map(String::as_str).chain([&*name.lower]));
         let shared =
-            |name: &String| name.bytes().zip(rest.bytes()).take_while(|(a, b)| a == b).count();
+            |name: &str| name.bytes().zip(rest.bytes()).take_while(|(a, b)| a == b).count();
         // A whole name is a better piece than a slightly longer part of one.
         let longest = known
             .map(|name| (shared(name), name.len()))

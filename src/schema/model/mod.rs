@@ -1,10 +1,12 @@
 //! The data of the type graph. `build/main.rs` compiles this module too, to pack the bundled releases.
 
+mod descriptions;
 mod graph;
 mod order;
 
+pub use descriptions::Descriptions;
 pub use graph::{Graph, MAX_WRAPPERS, Reference};
-pub use order::version_rank;
+pub use order::{COMMON_KINDS, version_rank};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use serde_json::Value;
 
@@ -252,6 +254,13 @@ pub enum Scale {
 }
 
 impl Kind {
+    /// The name, the plural and the short names.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let others =
+            (self.resource.iter()).flat_map(|it| [&it.plural].into_iter().chain(&it.aliases));
+        [&self.name].into_iter().chain(others).map(String::as_str)
+    }
+
     pub fn api_version(&self) -> String {
         match self.group.as_str() {
             "" => self.version.clone(),
@@ -309,4 +318,14 @@ impl Shape {
             _ => None,
         }
     }
+}
+
+/// The last part of a full type name.
+pub fn short_name(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
+}
+
+/// The part of a full type name before the short name. It usually ends with a version.
+pub fn package(name: &str) -> &str {
+    name.rsplit_once('.').map_or("", |(package, _)| package)
 }

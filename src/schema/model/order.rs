@@ -5,7 +5,28 @@ use std::collections::BTreeMap;
 
 use super::{Graph, Kind};
 
+/// The kinds that most questions are about, the commonest first.
+pub const COMMON_KINDS: [&str; 12] = [
+    "Pod",
+    "Deployment",
+    "Service",
+    "Ingress",
+    "ConfigMap",
+    "Secret",
+    "StatefulSet",
+    "Job",
+    "CronJob",
+    "DaemonSet",
+    "PersistentVolumeClaim",
+    "NetworkPolicy",
+];
+
 impl Graph {
+    /// The kinds, each as the run of its versions.
+    pub fn kind_families(&self) -> impl Iterator<Item = &[Kind]> {
+        self.kinds.chunk_by(|left, right| left.name == right.name && left.group == right.group)
+    }
+
     /// Built-in ones first; then by group and name, each kind's preferred version first.
     pub fn sort_kinds(&mut self) {
         let preferred = &self.preferred_versions;

@@ -19,7 +19,8 @@ pub const JSON: &str = "application/json";
 /// What is escaped in a part of a URL or a form.
 pub const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
-const REQUESTS_AT_ONCE: usize = 8;
+/// Each takes a connection. A server queues what is beyond a user's share, or says when to retry.
+const REQUESTS_AT_ONCE: usize = 64;
 /// As many as kubectl makes and follows.
 const RETRIES: usize = 10;
 const REDIRECTS: usize = 10;
@@ -33,7 +34,7 @@ pub fn wait<T>(work: impl Future<Output = T>) -> T {
     RUNTIME.block_on(work)
 }
 
-/// Runs a few requests at a time, and yields their results in order.
+/// Runs many requests at a time, and yields their results in order.
 pub fn in_parallel<F: Future>(all: impl IntoIterator<Item = F>) -> impl Stream<Item = F::Output> {
     stream::iter(all).buffered(REQUESTS_AT_ONCE)
 }

@@ -52,6 +52,7 @@ pub const TABLE: Table = &[
             unique("ports.name"),
             unique("env.name").warns().mend("the last one wins"),
             unique("volumeMounts.mountPath"),
+            among("restartPolicy", &["Always", "OnFailure", "Never"]).since(35),
             unique("volumeDevices.name"),
             unique("volumeDevices.devicePath"),
             finds(

@@ -88,7 +88,7 @@ needs_cluster("spec.preemptionPolicy", DEFAULT_CLASS).when(&[Unset("spec.priorit
             unique("volumes.name"),
             refers("containers.volumeMounts.name", &["volumes.name"]).when(NO_CLAIM_TEMPLATES),
             refers("initContainers.volumeMounts.name", &["volumes.name"]).when(NO_CLAIM_TEMPLATES),
-            finds("containers.volumeDevices.name", "must name a volume of a persistentVolumeClaim or an ephemeral one", unclaimed_devices),
+            finds("containers.volumeDevices.name", "must name a persistentVolumeClaim or ephemeral volume", unclaimed_devices),
             unique("resourceClaims.name"),
             refers("containers.resources.claims.name", &["resourceClaims.name"]), refers("initContainers.resources.claims.name", &["resourceClaims.name"]),
             range("activeDeadlineSeconds", 1, i32::MAX as i64),

@@ -91,6 +91,19 @@ pub const TABLE: Table = &[
             required("glusterfs.path"),
             required("hostPath.path"),
             text("hostPath.path", FORWARD_PATH),
+            holds(
+                "iscsi.targetPortal",
+                "must fit in 64 bytes with the volume's name and a colon",
+                |it| {
+                    let name = it
+                        .owner
+                        .new
+                        .get("name")
+                        .unwrap_or(&it.owner.subject.new["metadata"]["name"]);
+                    value::text(name).len() + value::text(it.value).len() < 64
+                },
+            )
+            .when(&[Set("iscsi.initiatorName")]),
             required("nfs.server"),
             required("nfs.path"),
             text("nfs.path", ABSOLUTE_PATH),

@@ -2,14 +2,11 @@
 
 use std::ops::Range;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
-use super::glossary;
-use super::index::{Entry, Index, Member};
-use super::word::Name;
-use crate::schema::pasted::COMMON_KINDS;
-use crate::schema::{Kind, Node, Schema, TypeId, package, short_name, version_rank};
-use crate::value::MAX_DEPTH;
+use super::{Entry, Member, Name, Paths};
+use crate::schema::Node;
+use crate::schema::model::{COMMON_KINDS, Graph, Kind, TypeId, package, short_name, version_rank};
 
 /// Past this many paths, a type's fields are listed in one place only. Shared types can multiply
 /// the paths of a small schema beyond any memory.
@@ -29,8 +26,9 @@ enum Owner<'s> {
 }
 
 struct Builder<'s> {
-    schema: &'s Schema,
-    index: Index,
+    graph: &'s Graph,
+    max_depth: usize,
+    paths: Paths,
     names: HashMap<(&'s str, bool), u32>,
     fields: HashMap<(Owner<'s>, u32), u32>,
     /// The members of each type that has been listed.
@@ -39,44 +37,42 @@ struct Builder<'s> {
     costs: Vec<[i16; 2]>,
 }
 
-impl Index {
-    pub fn new(schema: &Schema) -> Self {
-        Self::within(schema, None)
-    }
-
-    /// With an API version, only its kinds are indexed.
-    pub fn within(schema: &Schema, api_version: Option<&str>) -> Self {
+impl Paths {
+    /// With an API version, only those of its kinds.
+    pub fn new(graph: &Graph, api_version: Option<&str>, max_depth: usize) -> Self {
         let is_wanted = |kind: &Kind| {
             let is_wrapper = kind.name.ends_with("List") && kind.resource.is_none();
             !is_wrapper && api_version.is_none_or(|wanted| kind.api_version() == wanted)
         };
         let mut builder = Builder {
-            schema,
-            index: Self::default(),
+            graph,
+            max_depth,
+            paths: Self::default(),
             names: HashMap::with_capacity(USUAL_MEMBERS / 2),
             fields: HashMap::with_capacity(USUAL_MEMBERS / 2),
             listed: HashMap::default(),
             costs: Vec::with_capacity(USUAL_MEMBERS),
         };
-        builder.index.names.reserve(USUAL_MEMBERS / 2);
-        builder.index.members.reserve(USUAL_MEMBERS);
-        builder.index.entries.reserve(10 * USUAL_MEMBERS);
-        for family in schema.kind_families() {
+        builder.paths.names.reserve(USUAL_MEMBERS / 2);
+        builder.paths.members.reserve(USUAL_MEMBERS);
+        builder.paths.entries.to_mut().reserve(10 * USUAL_MEMBERS);
+        for family in graph.kind_families() {
             for (rank, kind) in family.iter().enumerate().filter(|(_, kind)| is_wanted(kind)) {
                 let prior = kind_prior(kind) - if rank == 0 { 0 } else { 20 };
-                builder.root(schema.node(kind.ty), &kind.name, Some(kind), prior);
+                builder.root(Node::root(graph, kind.ty), &kind.name, Some(kind), prior);
             }
         }
-        let kinds = builder.index.roots.len();
-        let types = schema.named_types().filter(|&(ty, _)| schema.kind_of(ty).is_none());
+        let kinds = builder.paths.roots.len();
+        let of_kinds: HashSet<_> = graph.kinds.iter().map(|kind| kind.ty).collect();
+        let types = graph.names().filter(|(ty, _)| !of_kinds.contains(ty));
         for (ty, name) in types.filter(|_| api_version.is_none()) {
             let stage = version_rank(short_name(package(name))).0;
-            builder.root(schema.node(ty), short_name(name), None, -14 - 2 * i16::from(stage));
+            builder.root(Node::root(graph, ty), short_name(name), None, -14 - 2 * i16::from(stage));
         }
         builder.expand(0..kinds);
         // Only a type that no kind reaches is searched under its own name.
-        let unreached = (kinds..builder.index.roots.len())
-            .filter(|&entry| !builder.listed.contains_key(&builder.index.member(entry).element));
+        let unreached = (kinds..builder.paths.roots.len())
+            .filter(|&entry| !builder.listed.contains_key(&builder.paths.member(entry).element));
         builder.expand(unreached.collect::<Vec<_>>());
         builder.finish()
     }
@@ -108,10 +104,10 @@ fn costs(field: &str) -> [i16; 2] {
 impl<'s> Builder<'s> {
     fn root(&mut self, node: Node<'s>, name: &'s str, kind: Option<&Kind>, prior: i16) {
         let group = package(package(node.name().unwrap_or_default()));
-        let number = self.index.roots.len() as u32;
+        let number = self.paths.roots.len() as u32;
         self.add_member(None, node, (Owner::Group(group), name), kind);
-        self.index.roots.push(node.id);
-        self.index.entries.push(Entry { parent: number, member: number, prior });
+        self.paths.roots.push(node.id);
+        self.paths.entries.to_mut().push(Entry { parent: number, member: number, prior });
     }
 
     fn add_member(
@@ -129,11 +125,11 @@ impl<'s> Builder<'s> {
         let field = *self.fields.entry((family, name)).or_insert(next);
         // A root that is a list stands for itself, and a field for its element.
         let element = if owner.is_none() { node.id } else { element.id };
-        self.index.members.push(Member { owner, element, name, type_name, field });
+        self.paths.members.push(Member { owner, element, name, type_name, field });
     }
 
     fn intern(&mut self, name: &'s str, kind: Option<&Kind>) -> u32 {
-        let names = &mut self.index.names;
+        let names = &mut self.paths.names;
         *self.names.entry((name, kind.is_some())).or_insert_with(|| {
             let aliases = kind.into_iter().flat_map(|kind| kind.names().skip(1));
             names.push(Name::new(name, aliases.map(str::to_lowercase).collect()));
@@ -143,34 +139,34 @@ impl<'s> Builder<'s> {
 
     /// Adds everything below these entries, breadth first.
     fn expand(&mut self, entries: impl IntoIterator<Item = usize>) {
-        let mut next = self.index.entries.len();
+        let mut next = self.paths.entries.len();
         entries.into_iter().for_each(|entry| self.add_fields(entry));
-        while next < self.index.entries.len() {
+        while next < self.paths.entries.len() {
             self.add_fields(next);
             next += 1;
         }
     }
 
     fn add_fields(&mut self, parent: usize) {
-        let Member { element, field, .. } = *self.index.member(parent);
+        let Member { element, field, .. } = *self.paths.member(parent);
         // Most paths end in a string or a number.
         if element <= TypeId::DEDUCED {
             return;
         }
         let listed = self.listed.get(&element).cloned();
-        let is_full = self.index.entries.len() > MAX_PATHS;
+        let is_full = self.paths.entries.len() > MAX_PATHS;
         if listed.as_ref().is_some_and(|members| members.is_empty() || is_full) {
             return;
         }
         let ends =
-            |(depth, above)| self.index.member(above).element == element || depth == MAX_DEPTH;
-        if self.index.trail(parent).enumerate().skip(1).any(ends) {
+            |(depth, above)| self.paths.member(above).element == element || depth == self.max_depth;
+        if self.paths.trail(parent).enumerate().skip(1).any(ends) {
             return;
         }
         let members = listed.unwrap_or_else(|| self.list(element, field));
-        let is_deep = self.index.parent(parent).is_some();
-        let prior = self.index.entries[parent].prior;
-        self.index.entries.extend(members.map(|member| Entry {
+        let is_deep = self.paths.parent(parent).is_some();
+        let prior = self.paths.entries[parent].prior;
+        self.paths.entries.to_mut().extend(members.map(|member| Entry {
             parent: parent as u32,
             member: member as u32,
             prior: prior.saturating_sub(self.costs[member][usize::from(is_deep)]),
@@ -179,7 +175,7 @@ impl<'s> Builder<'s> {
 
     /// Makes a member of each of the type's fields. `within` is the field that leads to the type.
     fn list(&mut self, ty: TypeId, within: u32) -> Range<usize> {
-        let (node, first) = (self.schema.node(ty).element(), self.index.members.len());
+        let (node, first) = (Node::root(self.graph, ty).element(), self.paths.members.len());
         let family = match node.known_as() {
             Some(name) => Owner::Type(package(package(name)), short_name(name)),
             None => Owner::Field(within),
@@ -187,24 +183,23 @@ impl<'s> Builder<'s> {
         for field in node.fields() {
             self.add_member(Some(ty), node.at(&field.slot), (family, &field.name), None);
         }
-        self.listed.insert(ty, first..self.index.members.len());
-        first..self.index.members.len()
+        self.listed.insert(ty, first..self.paths.members.len());
+        first..self.paths.members.len()
     }
 
     /// Sorts the entries by field.
-    fn finish(self) -> Index {
-        let mut index = self.index;
-        let fields = || (0..index.entries.len()).map(|entry| index.member(entry).field as usize);
+    fn finish(self) -> Paths {
+        let mut paths = self.paths;
+        let fields = || (0..paths.entries.len()).map(|entry| paths.member(entry).field as usize);
         let mut starts = vec![0_u32; self.fields.len() + 1];
         fields().for_each(|field| starts[field] += 1);
         (1..starts.len()).for_each(|field| starts[field] += starts[field - 1]);
-        let mut entries = vec![0; index.entries.len()];
+        let mut entries = vec![[0; 4]; paths.entries.len()];
         for (entry, field) in fields().enumerate().rev() {
             starts[field] -= 1;
-            entries[starts[field] as usize] = entry as u32;
+            entries[starts[field] as usize] = (entry as u32).to_le_bytes();
         }
-        index.by_field = (entries, starts);
-        index.rows.resize_with(glossary::rows().len(), Default::default);
-        index
+        (paths.by_field, paths.field_starts) = (entries.into(), starts);
+        paths
     }
 }
