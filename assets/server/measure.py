@@ -61,7 +61,7 @@ KINDS = {
     "autoscaling/v1": "HorizontalPodAutoscaler",
     "autoscaling/v2": "HorizontalPodAutoscaler",
     "batch/v1": "CronJob Job",
-    "certificates.k8s.io/v1": "CertificateSigningRequest",
+    "certificates.k8s.io/v1": "CertificateSigningRequest ClusterTrustBundle PodCertificateRequest",
     "coordination.k8s.io/v1": "Lease",
     "discovery.k8s.io/v1": "EndpointSlice",
     "events.k8s.io/v1": "Event",
@@ -70,10 +70,11 @@ KINDS = {
     "node.k8s.io/v1": "RuntimeClass",
     "policy/v1": "PodDisruptionBudget",
     "rbac.authorization.k8s.io/v1": "ClusterRole ClusterRoleBinding Role RoleBinding",
-    "resource.k8s.io/v1": "DeviceClass ResourceClaim ResourceClaimTemplate ResourceSlice",
+    "resource.k8s.io/v1": "DeviceClass DeviceTaintRule ResourceClaim ResourceClaimTemplate ResourceSlice",
     "scheduling.k8s.io/v1": "PriorityClass",
     "storage.k8s.io/v1": "CSIDriver CSINode CSIStorageCapacity StorageClass VolumeAttachment "
     "VolumeAttributesClass",
+    "storagemigration.k8s.io/v1": "StorageVersionMigration",
 }
 
 # No webhook is called for the kinds that configure admission, so their lines are stated here. The
@@ -98,7 +99,9 @@ WEBHOOK: Json = MATCHING | {
 }
 # The probes do not go into the values of maps.
 MAP_VALUES: dict[str, Json] = {
-    "DeviceAttribute": dict.fromkeys(["bool", "int", "string", "version"], POINTER),
+    "Counter": {"value": {"written": "0"}},
+    "DeviceAttribute": dict.fromkeys(["bool", "int", "string", "version"], POINTER)
+    | dict.fromkeys(["bools", "ints", "strings", "versions"] if MINOR >= 36 else [], {"dropped": True}),
     "DeviceCapacity": {"requestPolicy": {"dropped": MINOR < 36}, "value": {"written": "0"}},
 }
 ADMISSION: dict[str, Json] = {
@@ -126,6 +129,13 @@ ADMISSION: dict[str, Json] = {
     "Variable": {"expression": TEXT, "name": TEXT},
     "WebhookClientConfig": {"url": POINTER},
 }
+if MINOR >= 36:
+    ADMISSION |= {
+        "Mutation": {"patchType": TEXT},
+        "MutatingAdmissionPolicy": {"": {}, "spec": {"written": {}}},
+        "MutatingAdmissionPolicyBinding": {"": {}, "spec": {"written": {}}},
+        "MutatingAdmissionPolicySpec": {"failurePolicy": FAIL},
+    }
 
 # These defaults depend on other values in ways the table cannot express, so they are left to code.
 COMPUTED = {

@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::dependent::{TEMPLATE_GENERATION, default};
 use super::{pod, service};
+use crate::validation::values_at;
 use crate::value::{self, Value};
 
 /// Returns what the server would add that no preview can know.
@@ -56,6 +57,12 @@ pub fn prepare(ty: &str, object: &mut Value, live: Option<&Value>) -> Option<&'s
             for secret in value::items_mut(object, "secrets") {
                 value::as_map(secret).retain(|key, _| key == "name");
             }
+        }
+        ("resource.v1.DeviceTaintRule" | "resource.v1.ResourceSlice", _) => {
+            let taints =
+                [values_at(object, "spec.taint"), values_at(object, "spec.devices.taints")]
+                    .concat();
+            return (!taints.is_empty()).then_some("the time of a taint that is new or changed");
         }
         ("apps.v1.DaemonSet", _) => template_generation(object, live),
         ("batch.v1.Job", None) if object["spec"]["manualSelector"] != true => {

@@ -21,6 +21,7 @@ pub use cel_rules::with_generated_name;
 pub use findings::Findings;
 pub use pattern::sample_of;
 pub use problem::{Problem, Reason};
+pub use rule::values_at;
 pub use shape::{misshapen, unknown_field, value_problem};
 pub use syntax::is_label;
 

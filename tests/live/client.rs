@@ -14,7 +14,7 @@ pub struct Client {
 
 pub struct Answer {
     pub verdict: Verdict,
-    /// The object, or the server's Status.
+    /// The object, or the server's Status. Null if the request crashed the server's handler.
     pub body: Value,
 }
 
@@ -55,10 +55,17 @@ impl Client {
         let request =
             Request::builder().method(method).uri(url).header("content-type", content_type);
         let request = request.body(body.into_bytes().into()).unwrap();
-        let (head, bytes) = self.runtime.block_on(async {
-            let (head, body) = self.client.send(request).await.unwrap().into_parts();
-            (head, body.collect_bytes().await.unwrap())
-        });
+        let Ok(response) = self.runtime.block_on(self.client.send(request)) else {
+            let verdict = Verdict {
+                refuses: true,
+                blames: Vec::new(),
+                warns: false,
+                says: "no answer".into(),
+            };
+            return Answer { verdict, body: Value::Null };
+        };
+        let (head, body) = response.into_parts();
+        let bytes = self.runtime.block_on(body.collect_bytes()).unwrap();
         let body: Value = serde_json::from_slice(&bytes).unwrap_or_default();
         let warnings = head.headers.get_all("warning").iter();
         let warnings: Vec<_> = warnings.map(|it| String::from_utf8_lossy(it.as_bytes())).collect();

@@ -55,7 +55,11 @@ fn send(server: &Server, paths: &[&str], flags: &str) -> Vec<(Value, Option<Stri
     let texts: Vec<_> = paths.par_iter().map(snippet).collect();
     let (client, mut discovery) = (Client::new(server), std::collections::HashMap::new());
     let send = |(path, text): (&&str, String)| {
-        let manifest: Value = serde_yaml::from_str(&text).unwrap();
+        let mut manifest: Value = serde_yaml::from_str(&text).unwrap();
+        // As the admission plugin would, which this server lacks.
+        if manifest["kind"] == "Pod" && manifest["spec"]["serviceAccountName"].is_null() {
+            manifest["spec"]["serviceAccountName"] = "default".into();
+        }
         let version = manifest["apiVersion"].as_str().unwrap();
         let root = format!("/{}/{version}", if version == "v1" { "api" } else { "apis" });
         let resources = discovery.entry(root.clone()).or_insert_with(|| client.get(&root));

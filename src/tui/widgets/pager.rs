@@ -51,7 +51,7 @@ impl Pager {
     pub fn draw_bare(&mut self, frame: &mut Frame, area: Rect, parts: &[&[Line]]) {
         self.area = area;
         if let Some(line) = self.wanted.take() {
-            self.first = line.saturating_sub(usize::from(area.height) * 2 / 3);
+            self.first = line.saturating_sub(usize::from(area.height) / 3);
         }
         let total: usize = parts.iter().map(|part| part.len()).sum();
         self.first = self.first.min(total.saturating_sub(area.height.into()));

@@ -7,7 +7,7 @@ const RBAC: &[&str] = &["rbac.authorization.k8s.io"];
 const ACCOUNT: &[When] = &[Is("kind", &["ServiceAccount"])];
 const NOT_URLS: &[When] = &[Unset("nonResourceURLs")];
 
-const SIGNER: &Syntax = &Syntax::new("a domain and a name, as example.com/signer", |text| {
+pub const SIGNER: &Syntax = &Syntax::new("a domain and a name, as example.com/signer", |text| {
     text.split_once('/').is_some_and(|(domain, name)| {
         domain.len() <= 253
             && domain.contains('.')
@@ -16,7 +16,54 @@ const SIGNER: &Syntax = &Syntax::new("a domain and a name, as example.com/signer
     })
 });
 
+pub const BUNDLE_NAME: &Syntax =
+    &Syntax::new("a DNS subdomain, after an optional signer with colons", |text| {
+        is_subdomain(text.rsplit(':').next().unwrap_or_default())
+    });
+pub const CERTIFICATE_LIFETIME: Rule = range("maxExpirationSeconds", 3600, 91 * 24 * 3600);
+
 pub const TABLE: Table = &[
+    (
+        &["certificates.v1.ClusterTrustBundle"],
+        &[
+            holds(
+                "metadata.name",
+                "must be a DNS subdomain, after any signerName with colons, as example.com:signer:name",
+                is_named_after_signer,
+            ),
+            text("spec.signerName", SIGNER),
+            immutable("spec.signerName"),
+            required("spec.trustBundle"),
+            holds("spec.trustBundle", "has to hold certificates in PEM", |it| {
+                has_pem(value::text(it.value).as_bytes(), "CERTIFICATE")
+            }),
+            needs_cluster(
+                "spec.trustBundle",
+                "whether `trustBundle` holds distinct certificates of authorities",
+            ),
+        ],
+    ),
+    (&["certificates.v1.PodCertificateRequest"], &[immutable("spec")]),
+    (
+        &["certificates.v1.PodCertificateRequestSpec"],
+        &[
+            required("signerName"),
+            text("signerName", SIGNER),
+            required("podName"),
+            text("podName", DNS_SUBDOMAIN),
+            required("podUID"),
+            required("serviceAccountName"),
+            text("serviceAccountName", DNS_SUBDOMAIN),
+            required("serviceAccountUID"),
+            required("nodeName"),
+            text("nodeName", DNS_SUBDOMAIN),
+            required("nodeUID"),
+            CERTIFICATE_LIFETIME,
+            keys("unverifiedUserAnnotations", ANY_CASE_PREFIXED_NAME),
+            required("stubPKCS10Request"),
+            needs_cluster("stubPKCS10Request", "the key and the signature of `stubPKCS10Request`"),
+        ],
+    ),
     (
         &["rbac.v1.PolicyRule"],
         &[
@@ -83,3 +130,11 @@ pub const TABLE: Table = &[
         ],
     ),
 ];
+
+fn is_named_after_signer(it: At) -> bool {
+    let prefix = it.owner.new["spec"]["signerName"]
+        .as_str()
+        .filter(|it| !it.is_empty())
+        .map(|it| it.replace('/', ":") + ":");
+    value::text(it.value).strip_prefix(&prefix.unwrap_or_default()).is_some_and(is_subdomain)
+}

@@ -35,6 +35,7 @@ const PARAM_VERSION: &Syntax = &Syntax::new("a version, or group/version", |text
 pub const KIND_NAME: &Syntax =
     &Syntax::new("the name of a kind", |text| LETTER_LABEL.holds(&text.to_lowercase()));
 
+const MUTATED: &[&str] = &["CREATE", "UPDATE", "CONNECT", "*"];
 const VARIABLES: [&str; 7] =
     ["object", "oldObject", "request", "namespaceObject", "params", "authorizer", "variables"];
 
@@ -92,6 +93,7 @@ pub const TABLE: Table = &[
             "admissionregistration.v1.MutatingWebhook",
             "admissionregistration.v1.ValidatingWebhook",
             "admissionregistration.v1.ValidatingAdmissionPolicySpec",
+            "admissionregistration.v1.MutatingAdmissionPolicySpec",
         ],
         &[max_items("matchConditions", 64), unique("matchConditions.name")],
     ),
@@ -148,15 +150,11 @@ pub const TABLE: Table = &[
     (
         &["admissionregistration.v1.ValidatingAdmissionPolicySpec"],
         &[
-            required("matchConstraints"),
-            required("matchConstraints.resourceRules"),
             required("validations").when(&[Unset("auditAnnotations")]),
             text("validations.message", ONE_LINE),
             text("validations.messageExpression", EXPRESSION),
             needs_cluster("validations.messageExpression", CEL),
             among("validations.reason", &["Forbidden", "Invalid", "RequestEntityTooLarge"]),
-            required("variables.name"),
-            text("variables.name", CEL_NAME),
             max_items("auditAnnotations", 20),
             required("auditAnnotations.key"),
             text("auditAnnotations.key", AUDIT_KEY),
@@ -164,6 +162,56 @@ pub const TABLE: Table = &[
             required("auditAnnotations.valueExpression"),
             text("auditAnnotations.valueExpression", EXPRESSION),
             needs_cluster("auditAnnotations.valueExpression", CEL),
+        ],
+    ),
+    (
+        &["admissionregistration.v1.MutatingAdmissionPolicySpec"],
+        &[
+            required("mutations"),
+            required("reinvocationPolicy"),
+            among("reinvocationPolicy", &["Never", "IfNeeded"]),
+            among("matchConstraints.resourceRules.operations", MUTATED),
+        ],
+    ),
+    (
+        &["admissionregistration.v1.MutatingAdmissionPolicyBindingSpec"],
+        &[among("matchResources.resourceRules.operations", MUTATED)],
+    ),
+    (
+        &["admissionregistration.v1.Mutation"],
+        &[
+            required("patchType"),
+            among("patchType", &["ApplyConfiguration", "JSONPatch"]),
+            required("jsonPatch").when(&[Is("patchType", &["JSONPatch"])]),
+            forbidden("jsonPatch").when(&[Is("patchType", &["ApplyConfiguration"])]),
+            required("applyConfiguration").when(&[Is("patchType", &["ApplyConfiguration"])]),
+            forbidden("applyConfiguration").when(&[Is("patchType", &["JSONPatch"])]),
+        ],
+    ),
+    (
+        &["admissionregistration.v1.ApplyConfiguration", "admissionregistration.v1.JSONPatch"],
+        &[
+            required("expression"),
+            needs_cluster("expression", "whether a mutation's `expression` compiles"),
+        ],
+    ),
+    (
+        &[
+            "admissionregistration.v1.ValidatingAdmissionPolicyBindingSpec",
+            "admissionregistration.v1.MutatingAdmissionPolicyBindingSpec",
+        ],
+        &[required("policyName"), text("policyName", DNS_SUBDOMAIN)],
+    ),
+    (
+        &[
+            "admissionregistration.v1.ValidatingAdmissionPolicySpec",
+            "admissionregistration.v1.MutatingAdmissionPolicySpec",
+        ],
+        &[
+            required("matchConstraints"),
+            required("matchConstraints.resourceRules"),
+            required("variables.name"),
+            text("variables.name", CEL_NAME),
             required("paramKind.apiVersion"),
             text("paramKind.apiVersion", PARAM_VERSION),
             required("paramKind.kind"),
@@ -173,8 +221,6 @@ pub const TABLE: Table = &[
     (
         &["admissionregistration.v1.ValidatingAdmissionPolicyBindingSpec"],
         &[
-            required("policyName"),
-            text("policyName", DNS_SUBDOMAIN),
             required("validationActions"),
             unique("validationActions"),
             holds("validationActions", "may not hold both Deny and Warn", |it| {

@@ -3,13 +3,25 @@
 use super::prelude::*;
 
 pub const TABLE: Table = &[
+    (&["autoscaling.v2.HPAScalingRules"], &[at_least("tolerance", 0)]),
     (
         &[
             "autoscaling.v1.HorizontalPodAutoscalerSpec",
             "autoscaling.v2.HorizontalPodAutoscalerSpec",
         ],
         &[
-            at_least("minReplicas", 1),
+            at_least("minReplicas", 1).until(36),
+            at_least("minReplicas", 0).since(37),
+            holds("minReplicas", "may be 0 only with an Object or External metric", |it| {
+                *it.value != 0
+                    || it
+                        .owner
+                        .all("metrics.type")
+                        .iter()
+                        .any(|it| *it == "Object" || *it == "External")
+            })
+            .since(37)
+            .blames("metrics"),
             at_least("maxReplicas", 1),
             holds("maxReplicas", "must be at least minReplicas", |it| {
                 int(it.value) >= int(&it.parent["minReplicas"])

@@ -18,6 +18,17 @@ const PLACEMENT: &[&str] = &[
     "spec.schedulingGates",
 ];
 
+/// From 1.36 on, and whenever it is suspended with no pods.
+const PLACEMENT_AND_SIZE: &[&str] = &[
+    "metadata",
+    "spec.affinity.nodeAffinity",
+    "spec.nodeSelector",
+    "spec.tolerations",
+    "spec.schedulingGates",
+    "spec.containers.resources",
+    "spec.initContainers.resources",
+];
+
 pub const TABLE: Table = &[
     (
         &["batch.v1.Job"],
@@ -28,8 +39,10 @@ pub const TABLE: Table = &[
             required("spec.selector").when(&[Is("spec.manualSelector", &["true"])]),
             finds("spec.selector", "is made by the server, unless manualSelector is true", own_selector).when(&[Creating])
                 .mend("remove it, and the controller-uid and job-name labels"),
-            immutable_except("spec.template", PLACEMENT).mend(NEW_JOB),
-            finds("spec.template", "its labels, annotations and placement can change only while the Job is suspended and has never run", moved).mend(NEW_JOB),
+            immutable_except("spec.template", PLACEMENT).until(35).mend(NEW_JOB),
+            immutable_except("spec.template", PLACEMENT_AND_SIZE).since(36).mend(NEW_JOB),
+            finds("spec.template", "its labels, annotations and placement can change only while the Job is suspended and has never run", moved).until(35).mend(NEW_JOB),
+            finds("spec.template", "its metadata, resources and placement can change only while the Job is suspended and has no pods", moved).since(36).mend(NEW_JOB),
         ],
     ),
     (
@@ -73,7 +86,8 @@ pub const TABLE: Table = &[
                 indexes.is_none_or(|count| int(it.value) <= count)
             }),
             SELECTS_TEMPLATE.when(&[Kind(&["Job"]), Is("manualSelector", &["true"])]),
-finds("template.metadata.labels", "must have the controller-uid and job-name labels that the server gives a new Job", lost_labels).when(&[Kind(&["Job"]), IsNot("manualSelector", &["true"])]),
+            SELECTS_TEMPLATE.when(&[Kind(&["Job"]), IsNot("manualSelector", &["true"]), WasSet("selector")]).since(37),
+            finds("template.metadata.labels", "must have the controller-uid and job-name labels that the server gives a new Job", lost_labels).until(36).when(&[Kind(&["Job"]), IsNot("manualSelector", &["true"])]),
             immutable("selector").when(&[Kind(&["Job"])]).mend(NEW_JOB),
             immutable("completionMode").when(&[Kind(&["Job"])]).mend(NEW_JOB),
             immutable("podFailurePolicy").when(&[Kind(&["Job"])]).mend(NEW_JOB),
@@ -194,12 +208,19 @@ fn lost_labels<'v>(spec: &Owner<'v>) -> Vec<&'v Value> {
 
 fn moved<'v>(job: &Owner<'v>) -> Vec<&'v Value> {
     let Some(old) = job.old else { return Vec::new() };
-    if old["spec"]["suspend"] == true && old["status"]["startTime"].is_null() {
+    let (status, is_recent) = (&old["status"], job.subject.release >= 36);
+    let has_stopped = value::items(&status["conditions"])
+        .iter()
+        .any(|it| it["type"] == "Suspended" && it["status"] == "True");
+    let is_idle =
+        status["startTime"].is_null() || is_recent && has_stopped && int(&status["active"]) == 0;
+    if old["spec"]["suspend"] == true && is_idle {
         return Vec::new();
     }
     let (old, new) = (&old["spec"]["template"], &job.new["spec"]["template"]);
     let mut found = Vec::new();
-    for path in PLACEMENT.iter().filter(|path| values_at(old, path) != values_at(new, path)) {
+    let paths = if is_recent { PLACEMENT_AND_SIZE } else { PLACEMENT };
+    for path in paths.iter().filter(|path| values_at(old, path) != values_at(new, path)) {
         found.push(path.split('.').fold(new, |at, name| at.get(name).unwrap_or(at)));
     }
     found

@@ -14,6 +14,15 @@ const LEASE_STRATEGY: &Syntax =
 
 pub const TABLE: Table = &[
     (
+        &["storagemigration.v1.StorageVersionMigration"],
+        &[
+            required("spec.resource.resource"),
+            text("spec.resource.resource", LETTER_LABEL),
+            text("spec.resource.group", DNS_SUBDOMAIN),
+            immutable("spec"),
+        ],
+    ),
+    (
         &["core.v1.Namespace"],
         &[
             text("spec.finalizers", super::metadata::FINALIZER),
@@ -28,6 +37,7 @@ pub const TABLE: Table = &[
         &["core.v1.NodeSpec"],
         &[
             text("podCIDRs", CIDR),
+            unambiguous("podCIDRs"),
             text("podCIDRs", TIDY_CIDR).warns().since(33),
             Rule { field: "podCIDRs", ..ONE_RANGE_A_FAMILY },
             immutable("podCIDRs").when(&[WasSet("podCIDRs")]),

@@ -44,6 +44,17 @@ fn is_metadata_field(text: &str) -> bool {
 
 pub const TABLE: Table = &[
     (
+        &["core.v1.FileKeySelector"],
+        &[
+            required("key"),
+            text("key", VARIABLE_NAME),
+            required("path"),
+            text("path", FORWARD_PATH),
+            required("volumeName"),
+            text("volumeName", DNS_LABEL),
+        ],
+    ),
+    (
         &["core.v1.Container", "core.v1.EphemeralContainer"],
         &[
             required("name"),
@@ -53,6 +64,15 @@ pub const TABLE: Table = &[
             unique("env.name").warns().mend("the last one wins"),
             unique("volumeMounts.mountPath"),
             among("restartPolicy", &["Always", "OnFailure", "Never"]).since(35),
+            required("restartPolicy").when(&[Set("restartPolicyRules")]),
+            max_items("restartPolicyRules", 20),
+            required("restartPolicyRules.action"),
+            among("restartPolicyRules.action", &["Restart"]).until(35),
+            among("restartPolicyRules.action", &["Restart", "RestartAllContainers"]).since(36),
+            required("restartPolicyRules.exitCodes"),
+            required("restartPolicyRules.exitCodes.operator"),
+            among("restartPolicyRules.exitCodes.operator", &["In", "NotIn"]),
+            max_items("restartPolicyRules.exitCodes.values", 255),
             unique("volumeDevices.name"),
             unique("volumeDevices.devicePath"),
             finds(

@@ -5,7 +5,8 @@ use super::prelude::*;
 const ATTRIBUTE: &Syntax =
     &Syntax::new("an identifier of at most 32 characters, after an optional `domain/`", |text| {
         let (domain, name) = text.split_once('/').unwrap_or(("a", text));
-        DRIVER_NAME.holds(domain) && name.len() <= 32 && is_identifier(name)
+        // The server passes whatever has a second slash.
+        name.contains('/') || DRIVER_NAME.holds(domain) && name.len() <= 32 && is_identifier(name)
     });
 const FULL_ATTRIBUTE: &Syntax =
     &Syntax::new("a domain and an identifier, as example.com/model", |text| {
@@ -20,6 +21,12 @@ const VERSION: &Syntax = &Syntax::new("a semantic version, as 1.2.3", |text| {
     let is_number = |part: &str| part.parse::<u64>().is_ok_and(|it| it.to_string() == part);
     core.split('.').count() == 3 && core.split('.').all(is_number)
 });
+const EXTENDED: &Syntax =
+    &Syntax::new("a name with a domain of your own, as example.com/gpu", |text| {
+        PREFIXED_NAME.holds(text)
+            && !text.starts_with("requests.")
+            && !text.contains("kubernetes.io/")
+    });
 const NAMES_REQUEST: &str = "must name a request of the claim, or request/subrequest";
 
 pub const TABLE: Table = &[
@@ -63,6 +70,8 @@ pub const TABLE: Table = &[
             at_least("count", 1),
             forbidden("count").when(&[Is("allocationMode", &["All"])]),
             max_items("selectors", 32),
+            max_items("tolerations", 16),
+            keys("capacity.requests", ATTRIBUTE),
             needs_cluster("adminAccess", "whether the namespace allows `adminAccess`"),
         ],
     ),
@@ -71,6 +80,7 @@ pub const TABLE: Table = &[
         &[
             text("key", QUALIFIED_NAME),
             text("value", LABEL_VALUE),
+            among("effect", &["NoSchedule", "NoExecute", "None"]),
             forbidden("value").when(&[Is("operator", &["Exists"])]),
         ],
     ),
@@ -88,6 +98,8 @@ pub const TABLE: Table = &[
         &[
             required("matchAttribute").when(&[Unset("distinctAttribute")]),
             text("matchAttribute", FULL_ATTRIBUTE),
+            text("distinctAttribute", FULL_ATTRIBUTE),
+            at_most_one_of(&["matchAttribute", "distinctAttribute"]),
         ],
     ),
     (
@@ -104,7 +116,86 @@ pub const TABLE: Table = &[
             holds("opaque.parameters", "must be a map", |it| it.value.is_object()),
         ],
     ),
-    (&["resource.v1.DeviceClassSpec"], &[max_items("selectors", 32), max_items("config", 32)]),
+    (
+        &["resource.v1.DeviceClassSpec"],
+        &[
+            max_items("selectors", 32),
+            max_items("config", 32),
+            text("extendedResourceName", EXTENDED),
+        ],
+    ),
+    (
+        &["resource.v1.DeviceTaint"],
+        &[
+            required("key"),
+            text("key", QUALIFIED_NAME),
+            text("value", LABEL_VALUE),
+            required("effect"),
+        ],
+    ),
+    (
+        &["resource.v1.DeviceTaintSelector"],
+        &[text("driver", DRIVER_NAME), text("pool", POOL), text("device", DNS_LABEL)],
+    ),
+    (
+        &["resource.v1.CounterSet", "resource.v1.DeviceCounterConsumption"],
+        &[
+            required("counters"),
+            max_items("counters", 32),
+            keys("counters", DNS_LABEL),
+            holds("counters", "may not be empty", |it| !value::is_hollow(it.value)),
+        ],
+    ),
+    (
+        &["resource.v1.Device"],
+        &[
+            max_items("taints", 16),
+            max_items("consumesCounters", 2),
+            required("consumesCounters.counterSet"),
+            text("consumesCounters.counterSet", DNS_LABEL),
+            unique("consumesCounters.counterSet"),
+            text("nodeName", DNS_SUBDOMAIN),
+            holds("allNodes", "must be true, if it is set", |it| *it.value == true),
+            max_items("nodeSelector.nodeSelectorTerms", 1),
+            max_items("bindingConditions", 4),
+            text("bindingConditions", QUALIFIED_NAME),
+            unique("bindingConditions"),
+            required("bindingConditions").when(&[Set("bindingFailureConditions")]),
+            max_items("bindingFailureConditions", 4),
+            text("bindingFailureConditions", QUALIFIED_NAME),
+            unique("bindingFailureConditions"),
+            required("bindingFailureConditions").when(&[Set("bindingConditions")]),
+            holds("bindingFailureConditions", "may share no item with bindingConditions", |it| {
+                !value::items(it.value)
+                    .iter()
+                    .any(|item| value::items(&it.parent["bindingConditions"]).contains(item))
+            }),
+            finds("capacity", "can have no requestPolicy", |it| {
+                value::children(&it.new["capacity"])
+                    .filter_map(|it| it.get("requestPolicy"))
+                    .collect()
+            })
+            .when(&[IsNot("allowMultipleAllocations", &["true"]), Creating])
+            .blames("capacity"),
+        ],
+    ),
+    (
+        &["resource.v1.CapacityRequestPolicy"],
+        &[
+            at_most_one_of(&["validValues", "validRange"]),
+            max_items("validValues", 10),
+            required("validRange.min"),
+            required("default").when(&[Set("validValues")]),
+            required("default").when(&[Set("validRange")]),
+            holds("validValues", "must rise, and include the default", |it| {
+                let amounts: Vec<_> =
+                    value::items(it.value).iter().map(value::quantity::amount).collect();
+                amounts.is_sorted_by(|left, right| left < right)
+                    && amounts.contains(&value::quantity::amount(&it.parent["default"]))
+            }),
+            needs_cluster("default", "whether the amounts of a `requestPolicy` agree"),
+        ],
+    ),
     (
         &["resource.v1.ResourceSliceSpec"],
         &[
@@ -121,6 +212,17 @@ pub const TABLE: Table = &[
             immutable("nodeName"),
             holds("allNodes", "must be true, if it is set", |it| *it.value == true),
             max_items("nodeSelector.nodeSelectorTerms", 1),
+            holds("perDeviceNodeSelection", "must be true, if it is set", |it| *it.value == true),
+            finds(
+                "devices",
+                "each needs one of nodeName, nodeSelector and allNodes with perDeviceNodeSelection, and none without it",
+                misplaced_devices,
+            ),
+            at_most_one_of(&["devices", "sharedCounters"]),
+            max_items("sharedCounters", 8),
+            required("sharedCounters.name"),
+            text("sharedCounters.name", DNS_LABEL),
+            unique("sharedCounters.name"),
             max_items("devices", 128),
             unique("devices.name"),
             keys("devices.attributes", ATTRIBUTE),
@@ -153,4 +255,14 @@ fn unknown_requests<'v>(claim: &Owner<'v>, path: &str) -> Vec<&'v Value> {
         !requests.iter().any(|it| it["name"] == name && has_sub(it))
     });
     names
+}
+
+fn misplaced_devices<'v>(slice: &Owner<'v>) -> Vec<&'v Value> {
+    let wanted = usize::from(slice.new["perDeviceNodeSelection"] == true);
+    let mut devices = slice.all("devices");
+    devices.retain(|it| {
+        ["nodeName", "nodeSelector", "allNodes"].iter().filter(|name| is_set(&it[name])).count()
+            != wanted
+    });
+    devices
 }

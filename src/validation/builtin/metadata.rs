@@ -13,6 +13,7 @@ const FREELY_NAMED: &[&str] = &[
     "CertificateSigningRequest",
     "ClusterRole",
     "ClusterRoleBinding",
+    "ClusterTrustBundle",
     "Event",
     "IPAddress",
     "PodDisruptionBudget",
@@ -25,8 +26,14 @@ const LAX_FINALIZERS: &[&str] = &[
     "CustomResourceDefinition",
     "Event",
     "Lease",
+    "MutatingAdmissionPolicy",
+    "MutatingAdmissionPolicyBinding",
+    "MutatingWebhookConfiguration",
     "PodDisruptionBudget",
     "RuntimeClass",
+    "ValidatingAdmissionPolicy",
+    "ValidatingAdmissionPolicyBinding",
+    "ValidatingWebhookConfiguration",
 ];
 
 pub const FINALIZER: &Syntax =
@@ -37,6 +44,10 @@ pub const FINALIZER: &Syntax =
 const NAME: Rule = text("metadata.name", DNS_SUBDOMAIN);
 const PREFIX: Rule =
     holds("metadata.generateName", "must be the start of a valid name", starts_valid_name);
+
+const PLAIN_PREFIX: Rule = holds("metadata.generateName", "may not hold / or %", |it| {
+    !value::text(it.value).contains(['/', '%'])
+});
 
 macro_rules! with_common_rules {
     ($($rule:expr),* $(,)?) => {&[
@@ -68,11 +79,15 @@ macro_rules! with_common_rules {
 const BUILT_IN: &[Rule] = with_common_rules![
     text("metadata.name", DNS_LABEL).when(&[Kind(LABEL_NAMED)]),
     text("metadata.name", DNS_LABEL).when(&[Kind(&["StatefulSet"])]).since(27),
-    text("metadata.name", LETTER_LABEL).when(&[Kind(&["Service"])]),
+    text("metadata.name", LETTER_LABEL).when(&[Kind(&["Service"])]).until(35),
+    text("metadata.name", DNS_LABEL).when(&[Kind(&["Service"])]).since(36),
     text("metadata.name", PATH_SEGMENT).when(&[Kind(FREELY_NAMED)]),
     NAME.when(&[NotKind(LABEL_NAMED), NotKind(FREELY_NAMED), NotKind(&["Service", "StatefulSet"])]),
     PREFIX.when(&[Creating]),
-    PREFIX.when(&[NotKind(&["ResourceQuota", "Service"])]),
+    PREFIX.when(&[NotKind(&["CronJob", "Job", "ResourceQuota", "Service"])]),
+    PREFIX.when(&[Kind(&["CronJob", "Job"])]).until(36),
+    PLAIN_PREFIX
+        .when(&[Kind(&["CronJob", "Job", "ResourceQuota", "Service"]), WasSet("metadata.name")]),
     text("metadata.finalizers", FINALIZER).when(&[NotKind(LAX_FINALIZERS)]),
     text("metadata.finalizers", QUALIFIED_NAME).when(&[Kind(LAX_FINALIZERS)]),
 ];
@@ -95,9 +110,7 @@ pub fn of_embedded() -> impl Iterator<Item = &'static Rule> {
         required("kind"),
         text("kind", super::admission::KIND_NAME),
         text("metadata.name", PATH_SEGMENT),
-        holds("metadata.generateName", "may not hold / or %", |it| {
-            !value::text(it.value).contains(['/', '%'])
-        }),
+        PLAIN_PREFIX,
         text("metadata.finalizers", QUALIFIED_NAME),
     ];
     OWN.iter().chain(OTHER.iter().filter(|rule| rule.field != "metadata.name"))

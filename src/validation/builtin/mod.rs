@@ -32,11 +32,11 @@ pub use resources::requested;
 
 use super::rule::{Names, Rule};
 use crate::schema::{Node, measured};
-use crate::value::Value;
+use crate::value::{self, Value};
 
 /// What every table needs.
 mod prelude {
-    pub(super) use super::{Table, int};
+    pub(super) use super::{Table, int, unambiguous};
     pub(super) use crate::validation::rule::rows::*;
     pub(super) use crate::validation::syntax::*;
     pub(super) use crate::value::{self, Value};
@@ -67,6 +67,19 @@ const TABLES: [Table; 20] = [
     volume::TABLE,
     workloads::TABLE,
 ];
+
+/// For a field with addresses or ranges. One that the live object has may stay.
+const fn unambiguous(field: &'static str) -> Rule {
+    let says = "may have no leading zeros, no IPv4 inside IPv6, and no bits after a prefix";
+    super::rule::rows::holds(field, says, |it| {
+        let is_kept = |text: &Value| {
+            it.owner.subject.old.is_some_and(|old| old.to_string().contains(&text.to_string()))
+        };
+        let is_odd = |text: &&Value| super::syntax::is_ambiguous(value::text(text).trim());
+        super::rule::values_at(it.value, "").into_iter().filter(is_odd).all(is_kept)
+    })
+    .since(36)
+}
 
 static BY_TYPE: LazyLock<HashMap<&str, Vec<&[Rule]>>> = LazyLock::new(|| {
     let mut by_type: HashMap<_, Vec<_>> = HashMap::default();

@@ -65,7 +65,8 @@ pub const TABLE: Table = &[
         &[
             one_besides(&[]),
             required("service.name"),
-            text("service.name", LETTER_LABEL),
+            text("service.name", LETTER_LABEL).until(35),
+            text("service.name", DNS_LABEL).since(36),
             text("resource.apiGroup", DNS_SUBDOMAIN),
             required("resource.kind"),
             text("resource.kind", PATH_SEGMENT),
@@ -127,8 +128,10 @@ pub const TABLE: Table = &[
         &[
             required("cidr"),
             text("cidr", CIDR),
+            unambiguous("cidr"),
             text("cidr", TIDY_CIDR).warns().since(33),
             text("except", CIDR),
+            unambiguous("except"),
             text("except", TIDY_CIDR).warns().since(33),
             finds("except", "must be a smaller range inside cidr", ranges_outside),
         ],

@@ -49,10 +49,10 @@ pub const TABLE: Table = &[
             finds("spec.terminationGracePeriodSeconds", "cannot change after creation", changed_grace).mend(REPLACE_POD),
             finds("spec.nodeSelector", "can only gain keys, and only while the Pod has scheduling gates", changed_node_selector).mend(REPLACE_POD),
             finds("spec.affinity.nodeAffinity", NARROWED, changed_node_affinity).when(&[WasSet("spec.schedulingGates")]).blames(NODE_TERMS).mend(REPLACE_POD),
-finds("spec.affinity.nodeAffinity", NARROWED, changed_node_affinity).when(&[WasUnset("spec.schedulingGates")]).mend(REPLACE_POD),
-forbidden("spec.overhead").when(&[Unset("spec.runtimeClassName"), Creating]).mend("it comes from the Pod's RuntimeClass"),
-needs_cluster("spec.priority", DEFAULT_CLASS).when(&[Unset("spec.priorityClassName"), IsNot("spec.priority", &["0"])]),
-needs_cluster("spec.preemptionPolicy", DEFAULT_CLASS).when(&[Unset("spec.priorityClassName"), Is("spec.preemptionPolicy", &["Never"])]),
+            finds("spec.affinity.nodeAffinity", NARROWED, changed_node_affinity).when(&[WasUnset("spec.schedulingGates")]).mend(REPLACE_POD),
+            forbidden("spec.overhead").when(&[Unset("spec.runtimeClassName"), Creating]).mend("it comes from the Pod's RuntimeClass"),
+            needs_cluster("spec.priority", DEFAULT_CLASS).when(&[Unset("spec.priorityClassName"), IsNot("spec.priority", &["0"])]),
+            needs_cluster("spec.preemptionPolicy", DEFAULT_CLASS).when(&[Unset("spec.priorityClassName"), Is("spec.preemptionPolicy", &["Never"])]),
             needs_cluster("spec.priorityClassName", "whether the class in `priorityClassName` exists and agrees with `priority` and `preemptionPolicy`"),
             needs_cluster("spec.runtimeClassName", "whether the class in `runtimeClassName` exists and agrees with `overhead`"),
             holds("metadata.annotations", "may mark a Pod as a mirror only if it has a nodeName", |it| {
@@ -90,11 +90,27 @@ needs_cluster("spec.preemptionPolicy", DEFAULT_CLASS).when(&[Unset("spec.priorit
             refers("initContainers.volumeMounts.name", &["volumes.name"]).when(NO_CLAIM_TEMPLATES),
             finds("containers.volumeDevices.name", "must name a persistentVolumeClaim or ephemeral volume", unclaimed_devices),
             unique("resourceClaims.name"),
-            refers("containers.resources.claims.name", &["resourceClaims.name"]), refers("initContainers.resources.claims.name", &["resourceClaims.name"]),
+            refers("containers.resources.claims.name", &["resourceClaims.name"]),
+            refers("initContainers.resources.claims.name", &["resourceClaims.name"]),
             range("activeDeadlineSeconds", 1, i32::MAX as i64),
             at_least("terminationGracePeriodSeconds", 0).warns().mend("it counts as 1"),
             text("hostname", DNS_LABEL),
             text("subdomain", DNS_LABEL),
+            text("hostnameOverride", DNS_SUBDOMAIN),
+            max_bytes("hostnameOverride", 64),
+            forbidden("hostnameOverride").when(&[Is("hostNetwork", &["true"])]),
+            forbidden("hostnameOverride").when(&[Is("setHostnameAsFQDN", &["true"])]),
+            finds("containers.env.valueFrom.fileKeyRef.volumeName", "must name an emptyDir volume", stray_env_files),
+            finds("initContainers.restartPolicyRules", "a sidecar takes no restart rules", |it| {
+                let sidecars = it.all("initContainers").into_iter().filter(|it| it["restartPolicy"] == "Always");
+                sidecars.filter_map(|it| it.get("restartPolicyRules")).collect()
+            })
+            .until(35),
+            finds("initContainers.resizePolicy.restartPolicy", "may be RestartContainer only in a sidecar", restarted_for_resize).since(36),
+            finds("volumes.image.reference", "required in a Pod", |it| {
+                it.all("volumes.image").into_iter().filter(|it| !is_set(&it["reference"])).collect()
+            })
+            .when(&[Kind(&["Pod"])]),
             text("nodeName", DNS_SUBDOMAIN),
             text("serviceAccountName", DNS_SUBDOMAIN),
             text("priorityClassName", DNS_SUBDOMAIN),
@@ -118,6 +134,7 @@ needs_cluster("spec.preemptionPolicy", DEFAULT_CLASS).when(&[Unset("spec.priorit
         &[
             max_items("nameservers", 3),
             text("nameservers", IP),
+            unambiguous("nameservers"),
             text("nameservers", TIDY_IP).warns().since(33),
             max_items("searches", 32),
             text("searches", SEARCH_DOMAIN),
@@ -129,7 +146,7 @@ needs_cluster("spec.preemptionPolicy", DEFAULT_CLASS).when(&[Unset("spec.priorit
     ),
     (
         &["core.v1.HostAlias"],
-        &[required("ip"), text("ip", IP), text("ip", TIDY_IP).warns().since(33), text("hostnames", DNS_SUBDOMAIN)],
+        &[required("ip"), text("ip", IP), unambiguous("ip"), text("ip", TIDY_IP).warns().since(33), text("hostnames", DNS_SUBDOMAIN)],
     ),
     (
         &["core.v1.PodResourceClaim"],
@@ -210,6 +227,27 @@ fn unclaimed_devices<'v>(spec: &Owner<'v>) -> Vec<&'v Value> {
         devices.retain(|name| !claims.contains(name) && !templates.contains(name));
     }
     devices
+}
+
+fn stray_env_files<'v>(spec: &Owner<'v>) -> Vec<&'v Value> {
+    let names =
+        containers(spec.new).flat_map(|it| values_at(it, "env.valueFrom.fileKeyRef.volumeName"));
+    let is_empty_dir = |name: &Value| {
+        spec.all("volumes").iter().any(|it| it["name"] == *name && is_set(&it["emptyDir"]))
+    };
+    names.filter(|name| is_set(name) && !is_empty_dir(name)).collect()
+}
+
+fn restarted_for_resize<'v>(spec: &Owner<'v>) -> Vec<&'v Value> {
+    let of = |spec: &'v Value| {
+        let plain = value::items(&spec["initContainers"])
+            .iter()
+            .filter(|it| it["restartPolicy"] != "Always");
+        let policies = plain.flat_map(|it| values_at(it, "resizePolicy.restartPolicy"));
+        policies.filter(|it| *it == "RestartContainer").collect::<Vec<_>>()
+    };
+    // What an older server stored may stay.
+    if spec.old.is_some_and(|old| !of(old).is_empty()) { Vec::new() } else { of(spec.new) }
 }
 
 /// The annotations for which `is_odd` holds of the key and the text.

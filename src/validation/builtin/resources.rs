@@ -181,6 +181,7 @@ pub const TABLE: Table = &[
                 "a request should be at most the limit of the same resource",
                 quota_above_limit,
             )
+            .when(&[Creating])
             .warns()
             .since(35),
             finds(

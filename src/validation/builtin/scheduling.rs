@@ -22,6 +22,9 @@ pub const TABLE: Table = &[
             holds("", "needs a key", |it| is_set(&it.value["key"]))
                 .when(&[IsNot("operator", &["Exists"])]),
             text("value", LABEL_VALUE).when(&[Is("operator", &["", "Equal"])]),
+            among("operator", &["", "Equal", "Exists"])
+                .since(35)
+                .mend("Lt and Gt need a feature gate"),
             among("operator", &["Equal"]).when(&[Set("value")]),
             holds("", "needs the effect NoExecute", |it| it.value["effect"] == "NoExecute")
                 .when(&[Set("tolerationSeconds")]),

@@ -79,6 +79,7 @@ pub const TABLE: Table = &[
             forbidden("clusterIP").when(NAME_ONLY),
             immutable("clusterIP").when(&[WasSet("clusterIP"), IsNot("type", &["ExternalName"])]),
             text("clusterIPs", CLUSTER_IP),
+            unambiguous("clusterIPs"),
             holds(
                 "clusterIPs",
                 "must start with clusterIP, and may add one address of the other family",
@@ -112,6 +113,8 @@ pub const TABLE: Table = &[
                 .when(&[Is("ipFamilyPolicy", &["RequireDualStack"])]),
             text("externalIPs", ROUTABLE_IP),
             text("externalIPs", TIDY_IP).warns(),
+            unambiguous("externalIPs"),
+            deprecated("externalIPs").warns().since(36),
             forbidden("externalIPs").when(NAME_ONLY).warns(),
             forbidden("externalIPs").when(HEADLESS).warns().since(34),
             required("externalName").when(NAME_ONLY),
@@ -148,10 +151,16 @@ pub const TABLE: Table = &[
             needs_cluster("ipFamilyPolicy", IP_FAMILIES)
                 .when(&[Is("ipFamilyPolicy", &["RequireDualStack"])]),
             text("loadBalancerSourceRanges", PADDED_CIDR),
+            unambiguous("loadBalancerSourceRanges"),
             text("loadBalancerSourceRanges", TIDY_CIDR).warns(),
             among("sessionAffinity", &["None"]).when(HEADLESS).warns().since(34),
             range("sessionAffinityConfig.clientIP.timeoutSeconds", 1, 86400),
             among("trafficDistribution", &["PreferClose", "PreferSameZone", "PreferSameNode"]),
+            holds("trafficDistribution", "PreferClose is deprecated, for PreferSameZone", |it| {
+                *it.value != "PreferClose"
+            })
+            .warns()
+            .since(35),
         ],
     ),
     (
@@ -183,7 +192,12 @@ pub const TABLE: Table = &[
     ),
     (
         &["core.v1.EndpointAddress"],
-        &[required("ip"), text("ip", ROUTABLE_IP), text("ip", TIDY_IP).warns().since(33)],
+        &[
+            required("ip"),
+            text("ip", ROUTABLE_IP),
+            unambiguous("ip"),
+            text("ip", TIDY_IP).warns().since(33),
+        ],
     ),
     (
         &["core.v1.EndpointAddress", "discovery.v1.Endpoint"],
@@ -202,6 +216,7 @@ pub const TABLE: Table = &[
             text("endpoints.addresses", IPV6).when(&[Is("addressType", &["IPv6"])]),
             text("endpoints.addresses", FQDN).when(&[Is("addressType", &["FQDN"])]),
             text("endpoints.addresses", TIDY_IP).warns().since(33),
+            unambiguous("endpoints.addresses").when(&[IsNot("addressType", &["FQDN"])]),
             max_items("ports", 20000),
             unique_by("ports", &["name"]),
         ],

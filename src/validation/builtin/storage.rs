@@ -200,6 +200,18 @@ pub const TABLE: Table = &[
             among("volumeLifecycleModes", &["Persistent", "Ephemeral"]),
             unique_by("tokenRequests", &["audience"]),
             range("tokenRequests.expirationSeconds", 600, 1 << 32),
+            at_least("nodeAllocatableUpdatePeriodSeconds", 10),
+            forbidden("serviceAccountTokenInSecrets").when(&[Unset("tokenRequests")]),
+            holds(
+                "tokenRequests",
+                "without serviceAccountTokenInSecrets, tokens can end up in logs",
+                |it| {
+                    is_set(&it.parent["serviceAccountTokenInSecrets"])
+                        || it.owner.old.is_some_and(|old| old["tokenRequests"] == *it.value)
+                },
+            )
+            .warns()
+            .since(35),
             immutable("attachRequired"),
             immutable("volumeLifecycleModes"),
             immutable("fsGroupPolicy").until(28),
@@ -213,8 +225,16 @@ pub const TABLE: Table = &[
             finds("drivers", "a driver cannot change once it is listed", |it| {
                 let old = it.old.map(|old| values_at(old, "drivers")).unwrap_or_default();
                 let mut drivers = it.all("drivers");
-                drivers
-                    .retain(|new| old.iter().any(|old| old["name"] == new["name"] && old != new));
+                let fixed = |driver: &Value| {
+                    let mut fixed = driver.clone();
+                    if it.subject.release >= 35 {
+                        value::take(&mut fixed, &["allocatable"]);
+                    }
+                    fixed
+                };
+                drivers.retain(|new| {
+                    old.iter().any(|old| old["name"] == new["name"] && fixed(old) != fixed(new))
+                });
                 drivers
             }),
         ],

@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::access::{BUNDLE_NAME, CERTIFICATE_LIFETIME, SIGNER};
 use super::prelude::*;
 
 const fn mode(field: &'static str) -> Rule {
@@ -237,6 +238,36 @@ pub const TABLE: Table = &[
             range("serviceAccountToken.expirationSeconds", 600, 1 << 32),
         ],
     ),
+    (
+        &["core.v1.ClusterTrustBundleProjection"],
+        &[
+            one_of(&["name", "signerName"]),
+            text("name", BUNDLE_NAME),
+            text("signerName", SIGNER),
+            forbidden("labelSelector").when(&[Set("name")]),
+            required("path"),
+            text("path", FILE_PATH),
+        ],
+    ),
+    (
+        &["core.v1.PodCertificateProjection"],
+        &[
+            required("signerName"),
+            text("signerName", SIGNER),
+            required("keyType"),
+            among(
+                "keyType",
+                &["RSA3072", "RSA4096", "ECDSAP256", "ECDSAP384", "ECDSAP521", "ED25519"],
+            ),
+            CERTIFICATE_LIFETIME,
+            required("credentialBundlePath")
+                .when(&[Unset("keyPath"), Unset("certificateChainPath")]),
+            text("credentialBundlePath", FILE_PATH),
+            text("keyPath", FILE_PATH),
+            text("certificateChainPath", FILE_PATH),
+            keys("userAnnotations", ANY_CASE_PREFIXED_NAME),
+        ],
+    ),
     (&["core.v1.PersistentVolumeClaimTemplate"], &[PLAIN_METADATA]),
 ];
 
@@ -267,6 +298,10 @@ fn projected_paths<'v>(volume: &Owner<'v>) -> Vec<&'v Value> {
         "sources.secret.items.path",
         "sources.configMap.items.path",
         "sources.downwardAPI.items.path",
+        "sources.clusterTrustBundle.path",
+        "sources.podCertificate.credentialBundlePath",
+        "sources.podCertificate.keyPath",
+        "sources.podCertificate.certificateChainPath",
     ];
     paths.iter().flat_map(|path| volume.all(path)).collect()
 }

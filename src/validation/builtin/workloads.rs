@@ -119,6 +119,14 @@ pub const TABLE: Table = &[
         &[
             text("serviceName", DNS_LABEL).since(33),
             at_least("ordinals.start", 0),
+            among("updateStrategy.type", &["RollingUpdate", "OnDelete"])
+                .since(37)
+                .mend("Recreate needs a feature gate"),
+            at_least("updateStrategy.rollingUpdate.maxUnavailable", 0),
+            text("updateStrategy.rollingUpdate.maxUnavailable", SHARE),
+            holds("updateStrategy.rollingUpdate.maxUnavailable", "may not be 0", |it| {
+                !is_nil(it.value)
+            }),
             at_least("updateStrategy.rollingUpdate.partition", 0),
             at_least("revisionHistoryLimit", 0).warns().since(34),
             among("persistentVolumeClaimRetentionPolicy.whenDeleted", &["Retain", "Delete"]),

@@ -65,6 +65,21 @@ fn is_canonical_cidr(text: &str) -> bool {
         .is_some_and(|it| !it.has_host_bits() && format!("{}/{}", it.address, it.length) == text)
 }
 
+/// An address or a range in its shortest form.
+pub(super) fn tidied(text: &str) -> Option<String> {
+    let range =
+        || Cidr::parse(text).and_then(|it| ipnet::IpNet::new(it.address, it.length as u8).ok());
+    ip(text).map(|it| it.to_string()).or_else(|| Some(range()?.trunc().to_string()))
+}
+
+/// Whether programs could disagree on what this address or range means.
+pub fn is_ambiguous(text: &str) -> bool {
+    let (address, length) = text.split_once('/').unwrap_or((text, ""));
+    let has_other_form = ip(address).is_some_and(|it| it.is_ipv4() && it.to_string() != address);
+    has_other_form
+        || Cidr::parse(text).is_some_and(|it| it.has_host_bits() || it.length.to_string() != length)
+}
+
 pub const IP: &Syntax = &Syntax::new("an IP address", |text| ip(text).is_some());
 pub const ROUTABLE_IP: &Syntax =
     &Syntax::new("an IP address that is not loopback, link-local or all zeros", |text| {

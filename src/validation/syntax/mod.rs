@@ -29,6 +29,7 @@ impl Syntax {
         let dashed = |text: &str, odd: &[char]| text.replace(odd, "-").trim_matches('-').to_owned();
         let lower = trimmed.to_lowercase();
         let candidates = [
+            tidied(trimmed).unwrap_or_default(),
             trimmed.to_owned(),
             lower.clone(),
             trimmed.trim_start_matches('/').to_owned(),
@@ -117,6 +118,8 @@ pub const PREFIXED_NAME: &Syntax =
     &Syntax::new("a name with a domain, as example.com/name", |text| {
         text.contains('/') && is_qualified(text)
     });
+pub const ANY_CASE_PREFIXED_NAME: &Syntax =
+    &Syntax::new(PREFIXED_NAME.says, |text| PREFIXED_NAME.holds(&text.to_lowercase()));
 pub const DOMAIN_PATH: &Syntax = &Syntax::new("a domain and a path, as example.com/name", |text| {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "/-._~%!$&'()*+,;=:".contains(c);
     text.split_once('/').is_some_and(|(host, path)| {

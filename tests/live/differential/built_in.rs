@@ -43,11 +43,12 @@ fn bases(document: &Value, folders: &[PathBuf]) -> Vec<Base> {
 #[test]
 #[ignore = "needs kube-apiserver"]
 fn edits_of_built_in_kinds_get_the_servers_verdict() {
-    let folders = match std::env::var_os("FIELDGUIDE_MANIFESTS") {
-        Some(folder) => vec![folder.into()],
-        None => ["tests/data/verdicts/builtin", "tests/data/differential"].map(in_project).to_vec(),
-    };
     let server = Server::start("");
+    let newer = fs::read_dir(in_project("tests/data/newer")).unwrap().map(|it| it.unwrap().path());
+    let mut own: Vec<_> = newer.filter(|it| it.file_stem().unwrap() <= server.release()).collect();
+    own.sort();
+    own.extend(["tests/data/verdicts/builtin", "tests/data/differential"].map(in_project));
+    let folders = std::env::var_os("FIELDGUIDE_MANIFESTS").map_or(own, |it| vec![it.into()]);
     let document = document(&server);
     let tally =
         Trial::run(&server, document["components"]["schemas"].clone(), &bases(&document, &folders));

@@ -151,6 +151,10 @@ impl Trial {
                 continue;
             }
             let answer = self.client.apply(&url, &edited[index], true);
+            if answer.body.is_null() {
+                println!("No answer to {case} {}", edit.pointer);
+                continue;
+            }
             self.tally.add(&case, &edit, &answer, &previews[index], validations.get(index));
             accepted.extend((!answer.verdict.refuses).then_some(edit));
         }

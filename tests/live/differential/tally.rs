@@ -63,7 +63,8 @@ fn misstored(preview: &Value, stored: &Value) -> Vec<String> {
     let is_late = |it: &str| {
         (stored["kind"] == "FlowSchema" || stored["kind"] == "APIService") && it.contains("status")
     };
-    found.retain(|it| !is_added(it) && !is_late(it));
+    let is_stamped = |it: &str| says_so && it.contains(".timeAdded");
+    found.retain(|it| !is_added(it) && !is_late(it) && !is_stamped(it));
     found
 }
 
