@@ -20,6 +20,7 @@ mod english;
 #[path = "../src/query/search/paths/mod.rs"]
 mod paths;
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -33,11 +34,13 @@ const RELEASES: &str = "assets/releases";
 const MEASURED: &str = "assets/server";
 const GLOSSARY: &str = "assets/glossary.tsv";
 const SYNONYMS: &str = "assets/synonyms.txt";
+const EXAMPLES: &str = "assets/examples.yaml";
+const STARTERS: &str = "assets/starters.yaml";
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
-    for input in [RELEASES, MEASURED, GLOSSARY, SYNONYMS] {
+    for input in [RELEASES, MEASURED, GLOSSARY, SYNONYMS, EXAMPLES, STARTERS] {
         println!("cargo::rerun-if-changed={input}");
     }
     link_for(&env::var("TARGET")?);
@@ -48,6 +51,11 @@ fn main() -> Result<()> {
     fs::write(out.join("descriptions.text"), &text)?;
     let tables = glossary::tables(&fs::read_to_string(GLOSSARY)?, &fs::read_to_string(SYNONYMS)?);
     fs::write(out.join("glossary.rs"), tables?)?;
+
+    fs::write(
+        out.join("examples.rs"),
+        by_type("EXAMPLES", EXAMPLES)? + &by_type("STARTERS", STARTERS)?,
+    )?;
 
     let mut releases = Vec::new();
     for entry in fs::read_dir(RELEASES)? {
@@ -108,6 +116,21 @@ fn measured(minors: impl Iterator<Item = u32>) -> String {
         tables += &format!("({minor}, &ROWS_{minor}),");
     }
     rust + &format!("static TABLES: &[(u32, &[Row])] = &[{tables}];")
+}
+
+/// A static of `src/query/examples.rs`, as Rust.
+fn by_type(name: &str, file: &str) -> Result<String> {
+    let mut table: serde_yaml::Value = serde_yaml::from_str(&fs::read_to_string(file)?)?;
+    table.apply_merge()?;
+    let types: BTreeMap<String, serde_json::Value> = serde_yaml::from_value(table)?;
+    let row = |(ty, entry): (&String, &serde_json::Value)| {
+        format!("({ty:?}, {:?}, OnceLock::new()),\n", entry.to_string())
+    };
+    Ok(format!(
+        "static {name}: [Row; {}] = [{}];\n",
+        types.len(),
+        types.iter().map(row).collect::<String>()
+    ))
 }
 
 fn graph(file: &Path) -> Result<Graph> {

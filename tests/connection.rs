@@ -175,14 +175,14 @@ fn a_busy_server_is_asked_again_if_it_says_so_and_there_is_time() {
 #[test]
 fn documents_that_hang_are_waited_for_once() {
     let mock = Mock::start();
-    let names: Vec<_> = (0..40).map(|index| format!("g{index}.example/v1")).collect();
+    let names: Vec<_> = (0..200).map(|index| format!("g{index}.example/v1")).collect();
     let group = |name| json!({"versions": [{"groupVersion": name}]});
     mock.set("/apis", 200, json!({"groups": names.iter().map(group).collect::<Value>()}));
     names.iter().for_each(|name| mock.set(&format!("/apis/{name}"), 200, json!({})));
     mock.stall_under("/openapi/v3/");
     assert_says(&mock.user().run("types --cluster --request-timeout 2s"), 2, &["timed out"]);
     let asked = mock.requests().into_iter().filter(|it| it.url.starts_with("/openapi/v3/"));
-    assert_eq!(asked.count(), 8);
+    assert_eq!(asked.count(), 128);
 }
 
 #[test]

@@ -43,9 +43,13 @@ const PORTS: &str = "pod.spec.containers.ports";
 type Shot = (&'static str, (u16, u16), &'static str, &'static str, &'static str);
 
 const SHOTS: &[Shot] = &[
+("start", (80, 24), "", "", "Deployment"),
+("folder", (130, 24), "tests/data/reports", "", "problem"),
+("deploy", (130, 24), "preview -i tests/data/deploy/next --live tests/data/deploy/live.yaml --previous tests/data/deploy/last.yaml --field-manager ci", "", "refused"),
+("refused", (130, 24), "preview -i tests/data/deploy/next/db.yaml --live tests/data/deploy/live.yaml --field-manager ci", "", "cannot change"),
     ("explore", (130, 30), PORTS, "l", "containerPort*"),
     ("explore-80x24", (80, 24), PORTS, "l", "containerPort*"),
-    ("search", (130, 30), "", "/env secret", "secretKeyRef"),
+    ("search", (130, 30), "", "/docker login for private registry", "imagePullSecrets"),
     ("samples", (130, 26), "", "M", "Stories"),
     ("merge", (160, 36), "", "M\r", "owned by autoscaler"),
     ("merge-80x24", (80, 24), "", "Mj\r", "kept: injector"),
@@ -57,7 +61,7 @@ const SHOTS: &[Shot] = &[
         "Y",
         "Copy as",
     ),
-    ("snippet", (130, 34), "deploy.spec.replicas", "=3\r/deploy liveness\r C", "whole manifest"),
+    ("snippet", (130, 34), "deploy", "Nshop\r/env name\r=MODE\r/env value\r=live\r/cpu limit\r=cpu=1\r/liveness\r ", "livenessProbe:"),
     ("manifest", (130, 24), "tests/data/reports/field-at-wrong-level/pod.yaml", "", "1 problem"),
     ("compare", (130, 24), "pod", "cj\r", "added"),
     ("help", (80, 24), "", "?", "The tree"),
@@ -74,7 +78,7 @@ const SHOTS: &[Shot] = &[
 fn redraw() {
     for &(name, size, arguments, keys, text) in SHOTS {
         let mut pty = Pty::fieldguide(arguments, size, &[]);
-        save(name, pty.wait_for("Kubernetes").press(keys).wait_for(text));
+        save(name, pty.wait_for("fieldguide").press(keys).wait_for(text));
     }
 
     let server = server::Server::start("");
@@ -92,7 +96,8 @@ fn redraw() {
         &[("XDG_CACHE_HOME", cache.path().to_str().unwrap())],
     );
     save("picker", pty.wait_for("? help").press("o").wait_for("checkout"));
-    save("server", pty.press("\r").wait_for("Result").press("S").wait_for("The server agrees"));
+    save("live", pty.press("\r").wait_for("Live, with owners"));
+save("server", pty.press("m").wait_for("Result").press("S").wait_for("The server agrees"));
 }
 
 fn save(name: &str, pty: &mut Pty) {

@@ -41,7 +41,7 @@ pub fn run(context: &mut Context, arguments: &Arguments) -> Result<Answer, Failu
         }
         if context.wants_json() {
             let field =
-                |row: &Row| json!({"path": fieldpath::show(&row.path), "managers": row.owners});
+                |row: &Row| json!({"path": fieldpath::show(&row.path), "managers": *row.owners});
             let mut fields: Vec<Value> =
                 rows.iter().filter(|row| !row.owners.is_empty()).map(field).collect();
             fields.dedup();

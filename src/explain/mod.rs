@@ -22,7 +22,7 @@ use self::rows::Rows;
 use self::spot::{Sides, Spot};
 use self::why::Reasons;
 use crate::fieldpath::{Path, Step, within};
-use crate::merge::managed::Managers;
+use crate::merge::managed::{Managers, Owners};
 use crate::merge::typed::{Form, form};
 use crate::preview::pairing::{Pair, Target};
 use crate::preview::request::{Record, Request, split_managers};
@@ -70,8 +70,9 @@ impl std::ops::Deref for Explained {
 /// Previews a change, and explains the outcome.
 pub fn explain(schema: &Schema, pair: &Pair, options: &Options, now: jiff::Timestamp) -> Explained {
     let request = Request::new(schema, pair, options, now);
-    let (preview, record) = preview::trace(&request);
+    let (mut preview, record) = preview::trace(&request);
     let mut explanation = explanation(&request, &record);
+    preview.take_object(record);
     explanation.warnings.extend(preview.server_warnings.iter().map(Warning::of_server));
     if let Some(live) = pair.live.as_ref().filter(|_| preview.action == preview::Action::Delete) {
         explanation.rows = listing(schema, &pair.target, live);
@@ -208,17 +209,16 @@ fn owned_rows(root: Node, document: &Value, managers: &Managers, secrecy: Secrec
         parent: &Spot,
         path: &mut Path,
         atomic: Option<usize>,
-        managers: &Managers,
+        owners: &Owners,
         rows: &mut Rows,
     ) {
         for (step, spot) in parent.children() {
             within(path, step, |path| {
-                let owners = managers.owners(&path[..atomic.unwrap_or(path.len())]);
-                let annotate =
-                    |row: &mut Row| row.owners = owners.iter().map(ToString::to_string).collect();
+                let group = owners.of(&path[..atomic.unwrap_or(path.len())]);
+                let annotate = |row: &mut Row| row.owners = group.names.clone();
                 if !is_bookkeeping(path) && rows.open(&spot, path, annotate) {
                     let atomic = atomic.or(spot.is_atomic().then_some(path.len()));
-                    list(&spot, path, atomic, managers, rows);
+                    list(&spot, path, atomic, owners, rows);
                     rows.close();
                 }
             });
@@ -226,7 +226,13 @@ fn owned_rows(root: Node, document: &Value, managers: &Managers, secrecy: Secrec
     }
     let sides = Sides { before: Some(document), after: Some(document), ..Sides::default() };
     let mut rows = Rows::new(secrecy);
-    list(&Spot::root(root, sides, secrecy), &mut Path::new(), None, managers, &mut rows);
+    list(
+        &Spot::root(root, sides, secrecy),
+        &mut Path::new(),
+        None,
+        &Owners::new(managers),
+        &mut rows,
+    );
     rows.finish()
 }
 

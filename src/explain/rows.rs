@@ -1,5 +1,7 @@
 //! Lays values out as lines of YAML that remember their paths.
 
+use std::sync::Arc;
+
 use super::spot::{Sides, Spot};
 use super::{Reason, Remark};
 use crate::fieldpath::{Path, Step};
@@ -31,7 +33,7 @@ pub struct Row {
     pub masked_lead: Option<String>,
     /// Another way to read the value: a file mode in octal.
     pub aside: Option<String>,
-    pub owners: Vec<String>,
+    pub owners: Arc<[String]>,
     /// Only the lines of a result have one.
     pub reason: Option<Reason>,
     /// What the server would say of the line.
@@ -98,7 +100,7 @@ impl Rows {
             is_secret: !spot.is_nested() && spot.is_secret(),
             masked_lead: is_key_hidden.then(|| format!("{margin}{MASK}:")),
             aside: octal(spot, key),
-            owners: Vec::new(),
+            owners: Arc::default(),
             reason: None,
             remark: None,
         };

@@ -94,6 +94,9 @@ impl<'v> Spot<'v> {
             return false;
         };
         *self.is_reordered.get_or_init(|| {
+            if before == after {
+                return false;
+            }
             let positions: HashMap<_, _> =
                 numbered(list, before).zip(0..).map(|((id, _), at)| (id, at)).collect();
             !numbered(list, after).filter_map(|(id, _)| positions.get(&id)).is_sorted()

@@ -158,7 +158,8 @@ impl Reasons<'_> {
 
     /// A key that leaves a Secret's `stringData`, and stays in its `data`.
     fn left_in_data(&self, spot: &Spot, path: &[Step]) -> Option<(Code, String)> {
-        let [_, Step::Field(key)] = path else { return None };
+        let [_, key] = path else { return None };
+        let key = key.name()?;
         let Record { stated, last_applied, .. } = self.record;
         let plain = &stated.as_ref()?["stringData"];
         let stays =
@@ -232,7 +233,7 @@ impl Reasons<'_> {
         }
         let fields = self.record.owners_before.fields_of(me);
         let was_applied = self.applied_before(path) && fields.is_some_and(|it| it.contains(path));
-        let others = self.others(&self.record.owners_after, path);
+        let others = self.others(&self.owners_after, path);
         let message =
             format!("{me} no longer states {}, but it stays: {others} owns it too.", subject(path));
         (was_applied && !others.is_empty()).then_some((Code::Kept, message))

@@ -5,8 +5,8 @@ use foldhash::HashMap;
 use super::rows::{Mark, Row};
 use super::spot::{Sides, Spot};
 use super::{Cause, Reason, Removal};
-use crate::fieldpath::Step;
-use crate::merge::managed::{Conflict, Manager, Managers, last_applied};
+use crate::fieldpath::{FieldSet, Step};
+use crate::merge::managed::{Conflict, Manager, Owners, last_applied};
 use crate::merge::patch::{PATCH, RETAIN_KEYS};
 use crate::preview::Mode;
 use crate::preview::request::{Record, Request};
@@ -21,6 +21,10 @@ pub(super) fn names<'m>(managers: impl IntoIterator<Item = &'m Manager>) -> Stri
 pub struct Reasons<'r> {
     pub(super) request: &'r Request<'r>,
     pub(super) record: &'r Record,
+    pub(super) owners_before: Owners<'r>,
+    pub(super) owners_after: Owners<'r>,
+    /// What the writer owned before.
+    own: Option<&'r FieldSet>,
     conflicts: HashMap<&'r [Step], Vec<&'r Manager>>,
 }
 
@@ -30,7 +34,10 @@ impl<'r> Reasons<'r> {
         for Conflict { manager, path } in &record.conflicts {
             conflicts.entry(path.as_slice()).or_default().push(manager);
         }
-        Self { request, record, conflicts }
+        let own = record.owners_before.fields_of(&request.writer.manager);
+        let [owners_before, owners_after] =
+            [&record.owners_before, &record.owners_after].map(Owners::new);
+        Self { request, record, owners_before, owners_after, own, conflicts }
     }
 
     pub(super) fn mode(&self) -> Mode {
@@ -42,18 +49,16 @@ impl<'r> Reasons<'r> {
     }
 
     /// The owners of a path, the writer aside.
-    pub(super) fn others(&self, managers: &Managers, path: &[Step]) -> String {
-        names(managers.owners(path).into_iter().filter(|it| !it.is(self.writer())))
+    pub(super) fn others(&self, owners: &Owners, path: &[Step]) -> String {
+        names(owners.of(path).managers.iter().copied().filter(|it| !it.is(self.writer())))
     }
 
     pub(super) fn applied_before(&self, path: &[Step]) -> bool {
-        let fields = self.record.owners_before.fields_of(self.writer());
-        self.mode() == Mode::ServerSide && fields.is_some_and(|fields| fields.at(path).is_some())
+        self.mode() == Mode::ServerSide && self.own.is_some_and(|fields| fields.at(path).is_some())
     }
 
     pub fn annotate(&self, row: &mut Row, owned_path: &[Step], reason: &Reason) {
-        let owners = self.record.owners_after.owners(owned_path);
-        row.owners = owners.iter().map(ToString::to_string).collect();
+        row.owners = self.owners_after.of(owned_path).names.clone();
         row.reason = Some(reason.clone());
         if !self.request.options.force && self.conflicts.contains_key(row.path.as_slice()) {
             row.mark = Mark::Conflict;
@@ -79,7 +84,7 @@ impl<'r> Reasons<'r> {
         let cause = match (self.conflicts.get(path), inherited) {
             (Some(owners), _) => self.conflict(spot, names(owners.iter().copied())),
             _ if before == after => self.unchanged(spot, parent, path, owned_path),
-            _ if path == last_applied::path() && after.is_some() => Cause::LastApplied,
+            _ if after.is_some() && last_applied::is_path(path) => Cause::LastApplied,
             (_, None) if is_emptied => self.removed(spot, parent, path),
             _ if is_servers => self.by_server(spot, path),
             (_, Some(inherited)) => return Reason { is_repeated: true, ..inherited.clone() },
@@ -105,7 +110,7 @@ impl<'r> Reasons<'r> {
     }
 
     fn by_server(&self, spot: &Spot, path: &[Step]) -> Cause {
-        let owners = || names(self.record.owners_after.owners(path));
+        let owners = || names(self.owners_after.of(path).managers.iter().copied());
         match (spot.sides.before, spot.sides.merged, spot.sides.after) {
             (.., None) => Cause::NotStored,
             _ if self.is_folded(path) => Cause::FromStringData,
@@ -139,7 +144,7 @@ impl<'r> Reasons<'r> {
             }
             _ => Removal::Mistaken(self.matched_by(parent)),
         };
-        Cause::Removed { how, owners: self.others(&self.record.owners_before, path) }
+        Cause::Removed { how, owners: self.others(&self.owners_before, path) }
     }
 
     fn container(&self, spot: &Spot) -> Cause {
@@ -153,7 +158,7 @@ impl<'r> Reasons<'r> {
     }
 
     fn written(&self, spot: &Spot, path: &[Step], owned_path: &[Step]) -> Cause {
-        let owners = self.others(&self.record.owners_before, owned_path);
+        let owners = self.others(&self.owners_before, owned_path);
         match spot.sides.before {
             _ if self.mode() == Mode::Structured => Cause::ChangeWins,
             None if self.record.live.is_none() => Cause::Created,
@@ -166,7 +171,7 @@ impl<'r> Reasons<'r> {
     }
 
     fn unchanged(&self, spot: &Spot, parent: &Spot, path: &[Step], owned_path: &[Step]) -> Cause {
-        let owners = self.others(&self.record.owners_after, owned_path);
+        let owners = self.others(&self.owners_after, owned_path);
         let is_stated = spot.sides.stated.is_some() && self.mode() != Mode::Json;
         if let Some(cause) = self.ignored(path).filter(|_| is_stated) {
             return Cause::Ignored(cause);

@@ -5,7 +5,9 @@ use crate::value::{Object, Value, go_json};
 
 impl FieldSet {
     pub fn to_fields_v1(&self) -> Value {
-        let mut map = Object::new();
+        let mut map = Object::with_capacity(
+            self.children().count() + usize::from(self.member && self.has_children()),
+        );
         if self.member && self.has_children() {
             map.insert(".".into(), Object::new().into());
         }
@@ -35,7 +37,7 @@ fn encode(step: &Step) -> String {
     match step {
         Step::Field(name) => format!("f:{name}"),
         Step::Key(keys) => {
-            let keys = keys.iter().map(|(name, value)| (name, value.0.clone()));
+            let keys = keys.iter().map(|(name, value)| (name.as_str(), value.0.clone()));
             format!("k:{}", go_json(&keys.collect()))
         }
         Step::Value(value) => format!("v:{}", go_json(&value.0)),
@@ -51,7 +53,9 @@ fn decode(key: &str) -> Result<Option<Step>, String> {
         Some(("k", json)) => {
             let mut keys: Object = serde_json::from_str(json).map_err(|_| unreadable())?;
             keys.sort_keys();
-            Step::Key((keys.into_iter().map(|(name, value)| (name, Ordered(value)))).collect())
+            Step::Key(
+                (keys.into_iter().map(|(name, value)| (name.into(), Ordered(value)))).collect(),
+            )
         }
         Some(("v", json)) => Step::Value(Ordered(json.parse().map_err(|_| unreadable())?).into()),
         Some(("i", index)) => Step::Index(index.parse().map_err(|_| unreadable())?),

@@ -7,6 +7,8 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
+use compact_str::CompactString;
+
 pub use set::FieldSet;
 
 use crate::value::secret::Secrecy;
@@ -32,9 +34,9 @@ impl PartialOrd for Ordered {
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Step {
     /// A struct's field or a map's key.
-    Field(String),
+    Field(CompactString),
     /// The item of a keyed list that has these keys, sorted by name.
-    Key(Arc<[(String, Ordered)]>),
+    Key(Arc<[(CompactString, Ordered)]>),
     /// The item of a set that has this value.
     Value(Arc<Ordered>),
     Index(usize),
@@ -58,7 +60,7 @@ impl fmt::Display for Step {
         match self {
             Self::Field(name) => write!(f, ".{name}"),
             Self::Key(keys) => {
-                let pair = |(name, value): &(String, Ordered)| format!("{name}={}", value.0);
+                let pair = |(name, value): &(CompactString, Ordered)| format!("{name}={}", value.0);
                 write!(f, "[{}]", keys.iter().map(pair).collect::<Vec<_>>().join(","))
             }
             Self::Value(value) => write!(f, "[={}]", value.0),

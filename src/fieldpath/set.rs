@@ -118,6 +118,13 @@ impl FieldSet {
         });
     }
 
+    pub fn includes(&self, other: &Self) -> bool {
+        let mut rest = self.children.as_slice();
+        let has =
+            |(step, theirs): &Child| advance(&mut rest, step).is_some_and(|it| it.includes(theirs));
+        (self.member || !other.member) && other.children.iter().all(has)
+    }
+
     pub fn intersection(&self, other: &Self) -> Self {
         let mut rest = other.children.as_slice();
         let shared = |(step, ours): &Child| {
@@ -172,6 +179,8 @@ mod tests {
             sum.add(&right);
             rest.subtract(&right);
             assert_eq!(sum.paths(), Vec::from_iter(&ours | &theirs));
+            assert_eq!(left.includes(&right), ours.is_superset(&theirs));
+            assert!(sum.includes(&right));
             assert_eq!(rest.paths(), Vec::from_iter(&ours - &theirs));
             assert_eq!(left.intersection(&right).paths(), Vec::from_iter(&ours & &theirs));
         }

@@ -64,7 +64,19 @@ pub struct Preview {
     pub notes: Vec<String>,
 }
 
-/// The preview, and the stages that led to it, from which `explain` works.
+impl Preview {
+    /// Completes what `trace` gave, once nothing else needs the record.
+    pub fn take_object(&mut self, record: Record) {
+        let (result, owners) = record.into_result();
+        self.object = result.filter(|_| self.outcome == Outcome::Applied).map(|mut stored| {
+            stored.sort_all_objects();
+            owners.store(&mut stored);
+            stored
+        });
+    }
+}
+
+/// The preview without its object, and the stages that led to it, from which `explain` works.
 pub fn trace(request: &Request) -> (Preview, Record) {
     let mut record = Record::default();
     let (pair, is_removed) = (request.pair, request.pair.is_removed);
@@ -76,20 +88,11 @@ pub fn trace(request: &Request) -> (Preview, Record) {
         (true, false) => Outcome::Invalid,
         (true, true) => Outcome::Applied,
     };
-    let mut object = None;
     let mut server_warnings = std::mem::take(&mut record.warnings);
-    match (outcome, &record.result) {
-        (Outcome::Applied, Some(result)) => {
-            let stored = object.insert(result.clone());
-            stored.sort_all_objects();
-            record.owners_after.store(stored);
-        }
-        // The server stops at a conflict, and never gets as far as validation.
-        (Outcome::Conflict, _) => {
-            errors.clear();
-            server_warnings.clear();
-        }
-        _ => {}
+    // The server stops at a conflict, and never gets as far as validation.
+    if outcome == Outcome::Conflict {
+        errors.clear();
+        server_warnings.clear();
     }
     for problem in errors.iter_mut().chain(&mut server_warnings) {
         problem.conceal(request.pair.target.secrecy());
@@ -100,7 +103,8 @@ pub fn trace(request: &Request) -> (Preview, Record) {
         (action, note) = Action::of_removed(pair, request.options);
         record.notes.extend(note.map(String::from));
     }
-    let sides = record.live.as_ref().zip(object.as_ref());
+    let sides =
+        record.live.as_ref().zip(record.result.as_ref()).filter(|_| outcome == Outcome::Applied);
     let preview = Preview {
         is_removed,
         action,
@@ -110,7 +114,7 @@ pub fn trace(request: &Request) -> (Preview, Record) {
         options: request.options.clone(),
         creates: pair.live.is_none() && !is_removed,
         outcome,
-        object,
+        object: None,
         conflicts,
         errors,
         server_warnings,
@@ -120,5 +124,7 @@ pub fn trace(request: &Request) -> (Preview, Record) {
 }
 
 pub fn preview(schema: &Schema, pair: &Pair, options: &Options, now: jiff::Timestamp) -> Preview {
-    trace(&Request::new(schema, pair, options, now)).0
+    let (mut preview, record) = trace(&Request::new(schema, pair, options, now));
+    preview.take_object(record);
+    preview
 }

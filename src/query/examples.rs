@@ -1,19 +1,21 @@
 //! Values of our own for the built-in types, and for their copies in CRDs.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use super::describe::Facts;
 use crate::merge::typed::{self, Duplicates};
 use crate::schema::{Node, short_name};
-use crate::value::{self, Input, Value, write};
+use crate::value::{self, Value, write};
 
-static EXAMPLES: LazyLock<Value> =
-    LazyLock::new(|| table(include_str!("../../assets/examples.yaml")));
-static STARTERS: LazyLock<Value> =
-    LazyLock::new(|| table(include_str!("../../assets/starters.yaml")));
+/// A type's short name, and its entry as JSON, which is parsed when it is first needed.
+type Row = (&'static str, &'static str, OnceLock<Box<Value>>);
 
-fn table(text: &str) -> Value {
-    Input::new("", text).documents().expect("a test reads both tables").remove(0).value
+// `EXAMPLES` and `STARTERS`, sorted, which `build/main.rs` makes of their files in `assets`.
+include!(concat!(env!("OUT_DIR"), "/examples.rs"));
+
+fn entry(table: &'static [Row], key: &str) -> Option<&'static Value> {
+    let (_, json, parsed) = &table[table.binary_search_by_key(&key, |row| row.0).ok()?];
+    Some(parsed.get_or_init(|| serde_json::from_str(json).expect("this build wrote it")))
 }
 
 fn key(node: Node<'_>) -> Option<&str> {
@@ -22,15 +24,14 @@ fn key(node: Node<'_>) -> Option<&str> {
 
 /// What a value of this type needs, beyond its required fields.
 pub(super) fn starter(node: Node) -> Option<&'static Value> {
-    let key = key(node)?;
-    STARTERS.get(key)
+    entry(&STARTERS, key(node)?)
 }
 
 impl Facts<'_> {
     pub fn example(&self) -> Option<&'static Value> {
         let (parent, field) = self.field?;
         let key = key(parent.element())?;
-        let example = EXAMPLES.get(key)?.get(&field.name)?;
+        let example = entry(&EXAMPLES, key)?.get(&field.name)?;
         // Another version or group may have another type of the same name.
         let fits = typed::validate(self.node, example, Duplicates::Allowed).is_empty();
         (fits && (value::is_container(example) || self.checks().admits(example))).then_some(example)
@@ -50,10 +51,10 @@ mod tests {
     #[test]
     fn every_entry_is_for_a_field_and_fits_it() {
         let schema = crate::source::load(None, &[]).unwrap();
-        for (table, is_whole) in [(&*EXAMPLES, true), (&*STARTERS, false)] {
-            for (name, fields) in entries(table) {
+        for (table, is_whole) in [(&EXAMPLES[..], true), (&STARTERS[..], false)] {
+            for &(name, ..) in table {
                 let types = || schema.named_types().filter(|(_, full)| short_name(full) == name);
-                for (field, _) in entries(fields) {
+                for (field, _) in entries(entry(table, name).unwrap()) {
                     let mut places =
                         types().filter_map(|(ty, _)| Facts::root(&schema, ty).child(field));
                     assert!(places.any(|it| !is_whole || it.example().is_some()), "{name}.{field}");

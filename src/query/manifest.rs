@@ -1,6 +1,7 @@
 //! A file of manifests, line by line: its problems, which field each line sets, and who owns it.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::location::Location;
 use super::validate::{self, Finding, Report, Setting};
@@ -33,7 +34,7 @@ pub struct Manifest {
     pub setting: Setting,
     pub report: Report,
     /// The cluster's object that the text shows, with its managedFields.
-    pub live: Option<Value>,
+    pub live: Option<Arc<Value>>,
     lines: Lines,
     /// The text with its Secrets masked, if it holds any.
     masked: Option<(String, Lines)>,
@@ -46,7 +47,7 @@ pub struct Manifest {
 #[derive(Default)]
 pub struct Part {
     piece: Option<usize>,
-    objects: Vec<Document>,
+    pub objects: Arc<[Document]>,
     managers: Vec<Managers>,
 }
 
@@ -87,7 +88,7 @@ impl Manifest {
         value::take(&mut shown, &["metadata", "managedFields"]);
         let name =
             format!("{} {}", value::text(&live["kind"]), value::text(&live["metadata"]["name"]));
-        Self { live: Some(live), ..Self::unjudged(Sheet::of(&name, &[&shown]), None) }
+        Self { live: Some(live.into()), ..Self::unjudged(Sheet::of(&name, &[&shown]), None) }
     }
 
     pub fn len(&self) -> usize {
@@ -142,10 +143,10 @@ impl Manifest {
             .pieces
             .get(piece)
             .and_then(|it| self.input().document(it, &Aliases::default()).ok()?);
-        part.objects = document.map(Document::objects).unwrap_or_default();
+        part.objects = document.map(Document::objects).unwrap_or_default().into();
         let managers = |document: &Document| {
             self.input().outline(document);
-            let object = self.live.as_ref().unwrap_or(&document.value);
+            let object = self.live.as_deref().unwrap_or(&document.value);
             let kind =
                 schema.kind(value::text(&object["apiVersion"]), value::text(&object["kind"]))?;
             Managers::decode(schema.node(kind.ty), &object["metadata"]["managedFields"]).ok()

@@ -198,7 +198,7 @@ pub struct Margin {
 
 impl Margin {
     pub fn new(rows: &[Row], widest: usize) -> Self {
-        let managers: BTreeSet<_> = rows.iter().flat_map(|row| &row.owners).collect();
+        let managers: BTreeSet<_> = rows.iter().flat_map(|row| row.owners.iter()).collect();
         let mut margin = Self { managers: managers.into_iter().cloned().collect(), width: 0 };
         let changes = rows.chunk_by(|left, right| left.owners == right.owners);
         margin.width =

@@ -8,6 +8,6 @@ static TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/descriptions.text"))
 /// The release that they were written for.
 pub const RELEASE: &str = env!("DESCRIBED_RELEASE");
 
-pub fn find(ty: &str, field: Option<&str>) -> Option<&'static str> {
+pub fn find<'d>(ty: &str, field: Option<&str>) -> Option<&'d str> {
     Descriptions { index: INDEX, text: TEXT }.find(ty, field)
 }

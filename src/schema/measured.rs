@@ -36,6 +36,13 @@ pub struct DefaultValue {
     at: Vec<String>,
 }
 
+impl Behaviour {
+    /// Whether anything can take the place of an absent field.
+    pub fn fills(&self) -> bool {
+        self.written.is_some() || !self.defaults.is_empty()
+    }
+}
+
 impl DefaultValue {
     pub fn applies_at(&self, owner_path: &str) -> bool {
         self.at.is_empty() || self.at.iter().any(|at| at == owner_path)

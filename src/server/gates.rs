@@ -49,7 +49,9 @@ fn retain(node: Node, value: &mut Value, keep: &mut impl FnMut(Gated) -> bool) {
         (Value::Object(map), _) => {
             let rows = measured::rows(node);
             map.retain(|key, value| {
+                // The server applies no gate to these until it makes claims of them.
                 if value::is_container(value)
+                    && key != "volumeClaimTemplates"
                     && let Some(child) = node.child(key)
                 {
                     let had_fields = !value::is_hollow(value);

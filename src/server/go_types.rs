@@ -116,8 +116,11 @@ impl GoTypes<'_> {
             values.contains(map.get(sibling).unwrap_or(&Value::Null))
         };
         let rows = measured::rows(node).iter();
-        let absent =
-            rows.filter(|row| !map.contains_key(row.field) && node.field(row.field).is_some());
+        let absent = rows.filter(|row| {
+            row.behaviour().fills()
+                && !map.contains_key(row.field)
+                && node.field(row.field).is_some()
+        });
         let filled = absent.filter_map(|row| {
             let mut defaults = row.behaviour().defaults.iter().filter(|_| self.fills_defaults);
             let default = defaults.find(|it| it.applies_at(&owner) && it.when.iter().all(holds));

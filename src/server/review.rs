@@ -3,7 +3,7 @@
 
 use foldhash::HashMap;
 
-use super::Endpoint;
+use super::{Decoded, Endpoint};
 use crate::fieldpath;
 use crate::merge::typed::{self, Duplicates, below};
 use crate::schema::Node;
@@ -22,7 +22,13 @@ impl Endpoint<'_> {
         let misfits = typed::validate(self.root, manifest, Duplicates::Refused);
         let mut problems: Vec<_> = misfits.into_iter().map(Problem::from).collect();
         let mut object = salvage(self.root, manifest, &problems);
-        let decoded = self.decode(&mut object);
+        let mut decoded = Decoded::default();
+        if problems.is_empty() && self.kind.is_some_and(|kind| !kind.custom) {
+            // Its shape has just been checked.
+            self.through_go_types(&mut object, true, &mut decoded);
+        } else {
+            decoded = self.decode(&mut object);
+        }
         for later in [decoded.unknown, decoded.problems] {
             problems.extend(without_follow_ups(&problems, later));
         }

@@ -215,11 +215,20 @@ pub struct Merge {
     pub object: Option<(TypeId, String)>,
     /// The change goes to the editor at once.
     pub edits: bool,
+    /// Makes the real session, behind the frames. `session` only stands in until then.
+    pub later: Option<Box<dyn FnOnce() -> Session + Send>>,
 }
 
 impl Merge {
     pub fn new(session: Session, secrets: Secrets) -> Box<Self> {
-        Box::new(Self { session, secrets, all_modes: false, object: None, edits: false })
+        Box::new(Self {
+            session,
+            secrets,
+            all_modes: false,
+            object: None,
+            edits: false,
+            later: None,
+        })
     }
 }
 

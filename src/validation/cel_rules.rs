@@ -124,7 +124,7 @@ pub fn field_path(mut text: &str) -> Option<Path> {
                 plain.split_at(plain.find(['.', '[']).unwrap_or(plain.len()))
             }
         };
-        path.push(Step::Field(name.replace(r"\'", "'").replace(r"\\", r"\")));
+        path.push(Step::field(&name.replace(r"\'", "'").replace(r"\\", r"\")));
         text = rest;
     }
     Some(path)

@@ -60,6 +60,16 @@ pub fn type_name(value: &Value) -> &'static str {
     }
 }
 
+/// As `value[key]`. Looking through a small map is quicker than hashing the key.
+pub fn at<'v>(value: &'v Value, key: &str) -> &'v Value {
+    match value {
+        Value::Object(map) if map.len() <= 16 => {
+            map.iter().find(|it| it.0 == key).map_or(&Value::Null, |it| it.1)
+        }
+        _ => &value[key],
+    }
+}
+
 pub fn is_container(value: &Value) -> bool {
     value.is_array() || value.is_object()
 }

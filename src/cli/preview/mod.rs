@@ -161,6 +161,7 @@ pub fn run(
     if printer.has_table(pairs.len()) && !all_modes {
         printer.table(&session.briefs(&pairs, now))?;
     }
+    let is_lone = pairs.len() == 1;
     for pair in pairs {
         let Ok(pair) = pair.map_err(|error| unread.push(error)) else { continue };
         if pair.live.is_none() && arguments.live.is_some() && !pair.is_removed {
@@ -204,6 +205,10 @@ pub fn run(
                     .map(|it| format!("{about}{it}"))
                     .filter(|note| noted.insert(note.clone())),
             );
+        }
+        if is_lone {
+            // The process ends soon, and freeing a large object would only delay that.
+            std::mem::forget((pair, previews));
         }
     }
     context.output.flush()?;

@@ -31,16 +31,20 @@ impl Managers {
 
     pub fn apply(&self, writer: &Writer, live: &Value, config: &Value) -> Applied {
         let root = writer.root;
-        let mut managers = self.clone();
-        let previous = managers.take(&writer.manager);
+        let (own, others): (Vec<_>, Vec<_>) =
+            self.0.iter().partition(|it| it.manager.is(&writer.manager));
+        let (previous, mut managers) = (own.first(), Self(others.into_iter().cloned().collect()));
         let mut stated = field_set(root, config);
         writer.drop_ignored(&mut stated);
 
         let mut object = typed::merge(root, live, config);
-        if let Some(previous) = previous.as_ref().filter(|it| !it.fields.is_empty()) {
+        if let Some(previous) = previous.filter(|it| !it.fields.is_empty()) {
             let mut owned = stated.clone();
             (managers.0.iter()).for_each(|entry| owned.add(&entry.fields));
-            object = prune(root, &object, &previous.fields, &owned);
+            // Most applies drop nothing, and pruning copies the object three times.
+            if !owned.includes(&previous.fields) {
+                object = prune(root, &object, &previous.fields, &owned);
+            }
         }
 
         let comparison = writer.compare(live, &object);
@@ -63,7 +67,7 @@ impl Managers {
             let now = (object != *live).then(|| writer.now.clone());
             managers.0.push(Entry {
                 manager: writer.manager.clone(),
-                time: now.or(previous.and_then(|entry| entry.time)),
+                time: now.or(previous.and_then(|entry| entry.time.clone())),
                 fields: stated,
             });
         }

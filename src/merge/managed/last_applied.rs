@@ -1,6 +1,6 @@
 //! The annotation in which client-side apply remembers the file.
 
-use crate::fieldpath::{self, FieldSet, Path};
+use crate::fieldpath::{self, FieldSet, Path, Step};
 use crate::merge::typed::{self, Duplicates};
 use crate::schema::Node;
 use crate::value::{self, Value, go_json};
@@ -14,6 +14,10 @@ const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 
 pub fn path() -> Path {
     fieldpath::fields(&KEYS)
+}
+
+pub fn is_path(path: &[Step]) -> bool {
+    path.iter().map(Step::name).eq(KEYS.map(Some))
 }
 
 pub fn text(object: &Value) -> Option<&str> {

@@ -3,6 +3,7 @@
 mod apply;
 pub mod last_applied;
 mod migrate;
+mod owners;
 mod update;
 
 use std::fmt;
@@ -10,6 +11,7 @@ use std::fmt;
 use serde_json::json;
 
 pub use apply::Conflict;
+pub use owners::Owners;
 
 use super::typed;
 use crate::fieldpath::{self, FieldSet, Path, Step};
@@ -157,7 +159,7 @@ impl Managers {
         &self.0
     }
 
-    /// The managers that own exactly this path.
+    /// The managers that own exactly this path. For many paths, there is [`Owners`].
     pub fn owners(&self, path: &[Step]) -> Vec<&Manager> {
         let owning = self.0.iter().filter(|entry| entry.fields.contains(path));
         owning.map(|entry| &entry.manager).collect()

@@ -51,8 +51,14 @@ pub fn identity(list: Node, item: &Value) -> Result<Step, NoIdentity> {
     }
     let key = |name: &String| {
         let value = item.get(name).or_else(|| list.item()?.field(name)?.default())?;
-        Some((name.clone(), Ordered(value.clone())))
+        Some((name.into(), Ordered(value.clone())))
     };
+    if let [only] = keys
+        && item.is_object()
+        && let Some(found) = key(only)
+    {
+        return Ok(Step::Key([found].into()));
+    }
     let mut found: Vec<_> = keys.iter().filter_map(key).collect();
     found.sort();
     if !item.is_object() {

@@ -55,7 +55,10 @@ impl Walk {
         let mut seen = HashSet::default();
         for (index, item) in value::items(value).iter().enumerate() {
             within(path, Step::Index(index), |path| {
-                match (!is_atomic).then(|| identity(list, item)) {
+                // Making an identity takes longer than seeing that there is one.
+                let is_plain = self.duplicates == Duplicates::Allowed
+                    && list.keys().iter().any(|key| item.get(key).is_some());
+                match (!is_atomic && !is_plain).then(|| identity(list, item)) {
                     Some(Ok(key))
                         if self.duplicates == Duplicates::Refused && !seen.insert(key.clone()) =>
                     {

@@ -52,6 +52,13 @@ pub struct Record {
     pub notes: Vec<String>,
 }
 
+impl Record {
+    /// Frees the rest.
+    pub(super) fn into_result(self) -> (Option<Value>, Managers) {
+        (self.result, self.owners_after)
+    }
+}
+
 /// The object without its managedFields, and those.
 pub fn split_managers(root: Node, object: &Value) -> Result<(Value, Managers), Problem> {
     let mut object = object.clone();
@@ -141,16 +148,17 @@ impl<'s> Request<'s> {
             let note = "The change has no kind, but is sent as a whole manifest. If it is a patch, add --as strategic.";
             record.notes.push(note.into());
         }
-        let mut live = record.live.clone();
+        let mut migrated = None;
         let decoded = match self.options.mode {
-            Mode::ServerSide => self.apply(change, &mut live, record),
+            Mode::ServerSide => self.apply(change, &mut migrated, record),
             _ => {
                 let body = self.body(change, record)?;
                 self.update(body, record)
             }
         };
         let mut object = decoded.map_err(|refusal| self.with_later_problems(refusal, record))?;
-        let mut stored = self.endpoint.store(&mut object, live.as_ref());
+        let mut stored =
+            self.endpoint.store(&mut object, migrated.as_ref().or(record.live.as_ref()));
         record.warnings.extend(self.keyed(&object, std::mem::take(&mut stored.findings.warnings)));
         let verdict = self.refuse(&object, std::mem::take(&mut stored.findings.problems));
         record.result = Some(object);
@@ -274,11 +282,11 @@ impl<'s> Request<'s> {
         path.iter().rev().fold(count, |inner, name| json!({*name: inner}))
     }
 
-    /// `stored` is what the server holds, which a migration's first apply changes.
+    /// `migrated` gets what the server holds after a migration's first apply.
     fn apply(
         &self,
         mut config: Value,
-        stored: &mut Option<Value>,
+        migrated: &mut Option<Value>,
         record: &mut Record,
     ) -> Result<Value, Refusal> {
         if self.options.subresource == Some(Subresource::Scale) {
@@ -307,9 +315,9 @@ impl<'s> Request<'s> {
         {
             self.finish_apply(&mut applied.object)?;
             let problems =
-                self.endpoint.store(&mut applied.object, stored.as_ref()).findings.problems;
+                self.endpoint.store(&mut applied.object, record.live.as_ref()).findings.problems;
             self.refuse(&applied.object, problems)?;
-            *stored = Some(applied.object.clone());
+            *migrated = Some(applied.object.clone());
             applied.managers.migrate(&self.writer);
             applied = applied.managers.apply(&self.writer, &applied.object, &config);
         }

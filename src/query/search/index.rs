@@ -92,9 +92,7 @@ impl Index {
     }
 
     pub(super) fn prose(&self, schema: &Schema) -> &Prose {
-        self.prose.get_or_init(|| {
-            Prose::new(&self.paths, schema.graph(), |ty, field| descriptions::find(ty, field))
-        })
+        self.prose.get_or_init(|| Prose::new(&self.paths, schema.graph(), descriptions::find))
     }
 
     /// Does ahead of time what the first query would otherwise wait for.

@@ -163,7 +163,7 @@ pub fn validate_document(
 fn as_written(object: &Value, path: &[Step]) -> Path {
     match path {
         [Step::Field(data), Step::Field(key)]
-            if data == "data" && object["stringData"].get(key).is_some() =>
+            if data == "data" && object["stringData"].get(key.as_str()).is_some() =>
         {
             fieldpath::fields(&["stringData", key])
         }

@@ -291,6 +291,10 @@ impl Type {
 
 impl Map {
     pub fn field(&self, name: &str) -> Option<&Field> {
+        // Most names differ in length, and that is quicker to compare than their order.
+        if self.fields.len() <= 64 {
+            return self.fields.iter().find(|field| field.name == name);
+        }
         let index = (self.fields).binary_search_by(|field| field.name.as_str().cmp(name));
         index.ok().map(|index| &self.fields[index])
     }

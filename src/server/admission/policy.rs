@@ -288,7 +288,7 @@ impl Run<'_> {
             for name in names.into_iter().map_while(|it| it) {
                 let Some(inner) = at.get(&name) else { break };
                 at = inner;
-                path.push(Step::Field(name));
+                path.push(Step::field(&name));
             }
             path
         };

@@ -20,7 +20,7 @@ pub const JSON: &str = "application/json";
 pub const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
 /// Each takes a connection. A server queues what is beyond a user's share, or says when to retry.
-const REQUESTS_AT_ONCE: usize = 64;
+const REQUESTS_AT_ONCE: usize = 128;
 /// As many as kubectl makes and follows.
 const RETRIES: usize = 10;
 const REDIRECTS: usize = 10;

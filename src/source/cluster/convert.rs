@@ -1,7 +1,8 @@
 //! One graph from a server's documents and its discovery.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
+use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -33,11 +34,11 @@ pub fn graph(mut documents: Vec<Document>, discovery: &Discovery) -> (Graph, Vec
     // the server's own. The first one counts, and discovery lists the built-in groups first.
     documents.sort_by_key(|it| discovery.versions.iter().position(|api| api.name == it.subject));
     let mut builder = Builder::new(Graph::new(true));
-    let (mut seen, mut gaps) = (HashSet::new(), Vec::new());
-    for document in documents {
-        if let Err(cause) = add(&mut builder, &document.json, &mut seen) {
-            gaps.push(Gap { subject: document.subject, state: State::Incomplete, cause });
-        }
+    let parts: Vec<_> = documents.into_par_iter().with_max_len(1).map(part).collect();
+    let mut gaps = Vec::new();
+    for (part, gap) in parts.into_iter().rev() {
+        builder.absorb(part);
+        gaps.splice(..0, gap);
     }
     let mut graph = builder.graph;
     for (subject, kind) in name_resources(&mut graph, discovery) {
@@ -48,20 +49,23 @@ pub fn graph(mut documents: Vec<Document>, discovery: &Discovery) -> (Graph, Vec
     (graph, gaps)
 }
 
-fn add(builder: &mut Builder, json: &str, seen: &mut HashSet<String>) -> Result<(), String> {
-    let Types { definitions, components } =
+fn part(Document { subject, json, .. }: Document) -> (Graph, Option<Gap>) {
+    let mut builder = Builder::new(Graph::new(true));
+    let flaw = add(&mut builder, &json).err();
+    (builder.graph, flaw.map(|cause| Gap { subject, state: State::Incomplete, cause }))
+}
+
+fn add(builder: &mut Builder, json: &str) -> Result<(), String> {
+    let Types { mut definitions, components } =
         serde_json::from_str(json).map_err(|error| error.to_string())?;
-    let all = definitions.into_iter().chain(components.schemas);
-    let new: Object = all.filter(|(name, _)| !seen.contains(name)).collect();
-    let names: Vec<_> = new.keys().cloned().collect();
-    if !new.is_empty() {
-        let mut document = json!({});
-        document["definitions"] = new.into();
-        let added = openapi::add(builder, &document);
-        added.map_err(|flaw| format!("{} (at {})", flaw.cause, flaw.path.join(".")))?;
+    definitions.extend(components.schemas);
+    if definitions.is_empty() {
+        return Ok(());
     }
-    seen.extend(names);
-    Ok(())
+    let mut document = json!({});
+    document["definitions"] = definitions.into();
+    openapi::add(builder, &document)
+        .map_err(|flaw| format!("{} (at {})", flaw.cause, flaw.path.join(".")))
 }
 
 /// Returns the API version and the name of each kind that only discovery knows.

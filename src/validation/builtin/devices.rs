@@ -71,7 +71,6 @@ pub const TABLE: Table = &[
             forbidden("count").when(&[Is("allocationMode", &["All"])]),
             max_items("selectors", 32),
             max_items("tolerations", 16),
-            keys("capacity.requests", ATTRIBUTE),
             needs_cluster("adminAccess", "whether the namespace allows `adminAccess`"),
         ],
     ),
@@ -99,7 +98,6 @@ pub const TABLE: Table = &[
             required("matchAttribute").when(&[Unset("distinctAttribute")]),
             text("matchAttribute", FULL_ATTRIBUTE),
             text("distinctAttribute", FULL_ATTRIBUTE),
-            at_most_one_of(&["matchAttribute", "distinctAttribute"]),
         ],
     ),
     (
@@ -201,6 +199,11 @@ pub const TABLE: Table = &[
         &[
             required("driver"),
             text("driver", DRIVER_NAME),
+            holds("driver", "should be in lower case", |it| {
+                !value::text(it.value).contains(char::is_uppercase)
+            })
+            .warns()
+            .since(35),
             immutable("driver"),
             required("pool.name"),
             text("pool.name", POOL),

@@ -55,7 +55,17 @@ pub fn is_set(value: &Value) -> bool {
 }
 
 pub(super) fn get<'v>(value: &'v Value, path: &str) -> &'v Value {
-    path.split('.').fold(value, |at, name| &at[name])
+    match first_name(path) {
+        (name, None) => value::at(value, name),
+        (name, Some(rest)) => get(value::at(value, name), rest),
+    }
+}
+
+/// Paths are so short that `split_once` would spend most of its time on setting up.
+fn first_name(path: &str) -> (&str, Option<&str>) {
+    path.bytes()
+        .position(|it| it == b'.')
+        .map_or((path, None), |at| (&path[..at], Some(&path[at + 1..])))
 }
 
 fn word(value: &Value) -> &str {
@@ -75,8 +85,8 @@ pub fn values_at<'v>(value: &'v Value, path: &str) -> Vec<&'v Value> {
             Value::Array(items) => items.iter().for_each(|item| collect(item, path, found)),
             _ if path.is_empty() => found.push(value),
             _ => {
-                let (name, rest) = path.split_once('.').unwrap_or((path, ""));
-                collect(&value[name], rest, found);
+                let (name, rest) = first_name(path);
+                collect(value::at(value, name), rest.unwrap_or_default(), found);
             }
         }
     }
@@ -92,13 +102,14 @@ fn each_parent<'v>(
     path: &'static str,
     visit: &mut impl FnMut(Node<'v>, &'v Value, &'static str),
 ) {
-    match (value, path.split_once('.')) {
+    match (value, first_name(path)) {
         (Value::Array(items), _) => {
             items.iter().for_each(|item| each_parent(node.element(), item, path, visit));
         }
-        (Value::Object(_), None) => visit(node, value, path),
-        (Value::Object(map), Some((name, rest))) => {
-            if let Some(inner) = map.get(name)
+        (Value::Object(_), (_, None)) => visit(node, value, path),
+        (Value::Object(_), (name, Some(rest))) => {
+            let inner = value::at(value, name);
+            if !inner.is_null()
                 && let Some(child) = node.child(name)
             {
                 each_parent(child, inner, rest, visit);
@@ -198,7 +209,7 @@ impl Rule {
         name: &'static str,
         report: Report<'_, 'v>,
     ) {
-        let value = if name.is_empty() { parent } else { &parent[name] };
+        let value = if name.is_empty() { parent } else { value::at(parent, name) };
         let is_empty_text =
             || keeps_zero(node, name) || node.field(name).is_some_and(Node::is_int_or_string);
         let is_stated = is_set(value) || *value == "" && is_empty_text();

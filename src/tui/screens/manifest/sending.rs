@@ -31,7 +31,7 @@ impl ManifestView {
     /// The object under the cursor as the server has it, if it came from one.
     fn live<'l>(&'l self, location: &Location<'l>) -> Option<&'l Value> {
         let has_owners = |it: &&Value| it["metadata"]["managedFields"].is_array();
-        self.manifest.live.as_ref().or(Some(location.object).filter(has_owners))
+        self.manifest.live.as_deref().or(Some(location.object).filter(has_owners))
     }
 
     /// With a destination, all forms are offered.
@@ -80,23 +80,31 @@ impl ManifestView {
     /// A live object is merged with a copy of itself, and a file with what the cluster has.
     pub(super) fn merge(&self, edits: bool) -> Effect {
         let (schema, location) = (Arc::clone(&self.schema), self.location());
-        if let Some(location) = &location
-            && let Some(live) = self.live(location)
-        {
-            let Some(kind) = location.kind else { return Effect::say(NO_OBJECT) };
-            let session = remote::Draft::of_kind(kind).open(schema, &name_of(live), live);
-            return Effect::Preview(Box::new(Merge {
-                edits,
-                ..*Merge::new(session, self.secrets)
-            }));
-        }
+        let sheet = self.manifest.sheet.clone();
         let session = Session::new(
-            schema,
+            Arc::clone(&schema),
             None,
-            self.manifest.sheet.clone(),
+            sheet,
             Options::default(),
             Assumptions::default(),
         );
+        if let Some(location) = location.as_ref().filter(|it| self.live(it).is_some()) {
+            let Some(draft) = location.kind.map(remote::Draft::of_kind) else {
+                return Effect::say(NO_OBJECT);
+            };
+            let (fetched, objects, index) =
+                (self.manifest.live.clone(), Arc::clone(&self.part.objects), location.index);
+            let open = move || {
+                let live = fetched.as_deref().unwrap_or(&objects[index].value);
+                draft.open(schema, &name_of(live), live)
+            };
+            return Effect::Preview(Box::new(match edits {
+                true => Merge { edits, ..*Merge::new(open(), self.secrets) },
+                false => {
+                    Merge { later: Some(Box::new(open)), ..*Merge::new(session, self.secrets) }
+                }
+            }));
+        }
         let object = location.and_then(|it| Some((it.kind?.ty, name_of(it.object).name)));
         Effect::PreviewLive(Box::new(Merge { object, ..*Merge::new(session, self.secrets) }))
     }

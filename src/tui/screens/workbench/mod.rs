@@ -75,7 +75,7 @@ pub struct Workbench {
 }
 
 impl Workbench {
-    pub fn new(Merge { session, secrets, all_modes, object, .. }: Merge) -> Self {
+    pub fn new(Merge { session, secrets, all_modes, object, later, .. }: Merge) -> Self {
         let unread = Input::new("", "").error("Reading…");
         let mut screen = Self {
             board: Err(unread.clone()),
@@ -100,7 +100,12 @@ impl Workbench {
             contrast: Pager::default(),
             tabs: Vec::new(),
         };
-        let _ = screen.redo(Redo::Opening(object), |_| Ok(true));
+        let _ = screen.redo(Redo::Opening(object), |session| {
+            if let Some(make) = later {
+                *session = make();
+            }
+            Ok(true)
+        });
         screen
     }
 
