@@ -3,6 +3,8 @@
 
 use std::sync::{Arc, LazyLock};
 
+use serde_json::json;
+
 use crate::fieldpath::FieldSet;
 use crate::preview::pairing::Assumptions;
 use crate::preview::session::{Session, Sheet};
@@ -12,6 +14,7 @@ use crate::query::draft::Draft;
 use crate::query::manifest::{Manifest, Part};
 use crate::query::search::{Index, Within};
 use crate::query::snippet::{Format, snippet};
+use crate::query::validate::validate;
 use crate::query::worked_example::worked_example;
 use crate::report::preview::{self, Secrets};
 use crate::report::text::Line;
@@ -96,6 +99,29 @@ pub fn schema(text: &str) {
     }
 }
 
+/// The text is a CRD's CEL rule, and a pattern in it. The CRD and an object of it get a verdict.
+pub fn rule(text: &str) {
+    let word = json!({"type": "string"});
+    let fields = json!({"text": word, "number": {"type": "integer"}, "list": {"type": "array", "items": word}});
+    let properties = json!({
+        "spec": {"type": "object", "properties": fields, "x-kubernetes-validations": [{"rule": text}]},
+        "word": {"type": "string", "pattern": text},
+    });
+    let version = json!({"name": "v1", "served": true, "schema": {"openAPIV3Schema": {"type": "object", "properties": properties}}});
+    let names = json!({"kind": "A", "plural": "as"});
+    let spec =
+        json!({"group": "a.example", "scope": "Cluster", "names": names, "versions": [version]});
+    let crd = json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "spec": spec});
+    let crd = Input::new("", write::json(&crd));
+    let Ok(schema) = source::load(None, std::slice::from_ref(&crd)) else { return };
+    let object = "{apiVersion: a.example/v1, kind: A, metadata: {name: a}, spec: {text: 1Gi, number: 7, list: [a, é]}}";
+    for input in
+        [crd, Input::new("", object), Input::new("", object.replace("spec:", "word: ab, spec:"))]
+    {
+        validate(&schema, &input, &Default::default()).expect("it can be read");
+    }
+}
+
 fn show(schema: &Schema, found: Found) {
     let facts = Facts::at(schema, found.place.clone());
     assert_harmless(&detail::detail(&facts, &[], detail::Cel::Shown, 40));
@@ -153,9 +179,10 @@ pub fn patch(text: &str) {
 
 #[test]
 fn the_seeds_and_all_that_the_fuzzer_has_found_pass() {
-    let targets: [(_, fn(&str)); 8] = [
+    let targets: [(_, fn(&str)); 9] = [
         ("yaml", yaml),
         ("lenient", lenient),
+        ("rule", rule),
         ("go", go),
         ("schema", schema),
         ("path", path),

@@ -43,10 +43,22 @@ const PORTS: &str = "pod.spec.containers.ports";
 type Shot = (&'static str, (u16, u16), &'static str, &'static str, &'static str);
 
 const SHOTS: &[Shot] = &[
-("start", (80, 24), "", "", "Deployment"),
-("folder", (130, 24), "tests/data/reports", "", "problem"),
-("deploy", (130, 24), "preview -i tests/data/deploy/next --live tests/data/deploy/live.yaml --previous tests/data/deploy/last.yaml --field-manager ci", "", "refused"),
-("refused", (130, 24), "preview -i tests/data/deploy/next/db.yaml --live tests/data/deploy/live.yaml --field-manager ci", "", "cannot change"),
+    ("start", (80, 24), "", "", "Deployment"),
+    ("folder", (130, 24), "tests/data/reports", "", "problem"),
+    (
+        "deploy",
+        (130, 24),
+        "preview -i tests/data/deploy/next --live tests/data/deploy/live.yaml --previous tests/data/deploy/last.yaml --field-manager ci",
+        "",
+        "refused",
+    ),
+    (
+        "refused",
+        (130, 24),
+        "preview -i tests/data/deploy/next/db.yaml --live tests/data/deploy/live.yaml --field-manager ci",
+        "",
+        "cannot change",
+    ),
     ("explore", (130, 30), PORTS, "l", "containerPort*"),
     ("explore-80x24", (80, 24), PORTS, "l", "containerPort*"),
     ("search", (130, 30), "", "/docker login for private registry", "imagePullSecrets"),
@@ -61,7 +73,13 @@ const SHOTS: &[Shot] = &[
         "Y",
         "Copy as",
     ),
-    ("snippet", (130, 34), "deploy", "Nshop\r/env name\r=MODE\r/env value\r=live\r/cpu limit\r=cpu=1\r/liveness\r ", "livenessProbe:"),
+    (
+        "snippet",
+        (130, 34),
+        "deploy",
+        "Nshop\r/env name\r=MODE\r/env value\r=live\r/cpu limit\r=cpu=1\r/liveness\r ",
+        "livenessProbe:",
+    ),
     ("manifest", (130, 24), "tests/data/reports/field-at-wrong-level/pod.yaml", "", "1 problem"),
     ("compare", (130, 24), "pod", "cj\r", "added"),
     ("help", (80, 24), "", "?", "The tree"),
@@ -97,7 +115,7 @@ fn redraw() {
     );
     save("picker", pty.wait_for("? help").press("o").wait_for("checkout"));
     save("live", pty.press("\r").wait_for("Live, with owners"));
-save("server", pty.press("m").wait_for("Result").press("S").wait_for("The server agrees"));
+    save("server", pty.press("m").wait_for("Result").press("S").wait_for("The server agrees"));
 }
 
 fn save(name: &str, pty: &mut Pty) {

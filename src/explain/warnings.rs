@@ -76,7 +76,7 @@ impl Reasons<'_> {
     pub fn warning(&self, spot: &Spot, parent: &Spot, path: &[Step]) -> Option<Warning> {
         let is_assigned = matches!(path, [Step::Field(parent), Step::Field(name)]
             if parent == "metadata" && ASSIGNED_METADATA.contains(&name.as_str()));
-        if is_assigned || path == last_applied::path() {
+        if is_assigned || last_applied::is_path(path) {
             return None;
         }
         let show = |value: &Value| {
