@@ -51,7 +51,7 @@ fn faults(case: &Value) -> Vec<String> {
         )
         .out;
         faults.extend(
-            found.lines().filter(|line| !line.contains("duplicate entries")).map(Into::into),
+            found.lines().filter(|line| !line.contains("has the same key")).map(Into::into),
         );
     }
     let mut changes = answer["changes"].as_array().unwrap().iter();

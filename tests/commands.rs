@@ -403,7 +403,7 @@ stdin:6:3: error: .spec.code: must match ^[A-Z]{2}[0-9]$, not abc
 stdin:7:3: error: .spec.stpos: unknown field; did you mean `stops`?
 stdin:9:5: error: .spec.stops[0].name: required, but missing
 stdin:9:6: error: .spec.stops[0].minutes: must be at most 90, not 91
-stdin:11:5: error: .spec.stops[2]: duplicate entries for key [name=\"x\"]
+stdin:11:5: error: .spec.stops[2]: an earlier item has the same key, [name=\"x\"]
 stdin:13:1: error: .apiVersion: extensions/v1beta1 Ingress was removed in 1.25 or earlier; use networking.k8s.io/v1.
 ";
     assert_eq!((ran.status, ran.out.as_str()), (1, expected));

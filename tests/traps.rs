@@ -137,7 +137,7 @@ fn a_key_that_leaves_string_data_stays_in_data() {
 #[test]
 fn removing_a_repeated_env_name_removes_both() {
     let story = Story::new("duplicate-env");
-    assert!(story.preview("dup.yaml", "")["errors"][0].to_string().contains("duplicate entries"));
+    assert!(story.preview("dup.yaml", "")["errors"][0].to_string().contains("has the same key"));
     let fixed = story.after("dup.yaml", CLIENT_SIDE).preview("fixed.yaml", CLIENT_SIDE);
     let container = &fixed["object"]["spec"]["template"]["spec"]["containers"][0];
     assert_eq!(each(&container["env"], "name"), json!(["ZONE"]));

@@ -99,6 +99,7 @@ WEBHOOK: Json = MATCHING | {
 }
 # The probes do not go into the values of maps.
 MAP_VALUES: dict[str, Json] = {
+    "CapacityRequestPolicy": {"default": {"written": None}},
     "Counter": {"value": {"written": "0"}},
     "DeviceAttribute": dict.fromkeys(["bool", "int", "string", "version"], POINTER)
     | dict.fromkeys(["bools", "ints", "strings", "versions"] if MINOR >= 36 else [], {"dropped": True}),

@@ -194,7 +194,7 @@ Cause::NoIdentity(NoIdentity::LacksKeys(keys)) => {
                 problem(Reason::Required, format!("this item lacks its key, {}", keys.join(" + ")))
             }
             Cause::DuplicateItem(key) => {
-                problem(Reason::Duplicate, format!("duplicate entries for key {key}"))
+                problem(Reason::Duplicate, format!("an earlier item has the same key, {key}"))
             }
             Cause::PatchIsNoMap => bad_request("this kind of patch is a map"),
             Cause::PatchIsNoList => {

@@ -17,6 +17,9 @@ use crate::tui::action::{Action, Command, Effect, Motion};
 use crate::tui::keymap::Scope;
 use crate::tui::widgets::{self, Cursor, Detail};
 
+/// Enough for most types with a field.
+const NAME_WIDTH: usize = 42;
+
 pub struct Compare {
     comparison: Comparison,
     tally: String,
@@ -152,9 +155,10 @@ impl Screen for Compare {
                 &version[version.ceil_char_boundary(version.len().saturating_sub(width / 4))..],
                 theme::FAINT,
             );
-            let rest = width.saturating_sub(width / 2 + version.width() + 2);
+            let first = (width * 2 / 3).min(NAME_WIDTH).max(width / 2);
+            let rest = width.saturating_sub(first + version.width() + 2);
             [
-                text::cell(name, width / 2),
+                text::cell(name, first),
                 vec![text::spaces(1)],
                 text::cell(what, rest),
                 vec![text::spaces(1)],

@@ -20,6 +20,20 @@ const FREELY_NAMED: &[&str] = &[
     "Role",
     "RoleBinding",
 ];
+/// The kinds that mind `generateName` in a change too, in every release.
+const ALWAYS_PREFIXED: &[&str] = &[
+    "ConfigMap",
+    "Ingress",
+    "LimitRange",
+    "Namespace",
+    "Node",
+    "PersistentVolume",
+    "PersistentVolumeClaim",
+    "Pod",
+    "Secret",
+    "ServiceAccount",
+    "StorageClass",
+];
 /// The kinds that take any qualified name for a finalizer.
 const LAX_FINALIZERS: &[&str] = &[
     "APIService",
@@ -84,10 +98,8 @@ const BUILT_IN: &[Rule] = with_common_rules![
     text("metadata.name", PATH_SEGMENT).when(&[Kind(FREELY_NAMED)]),
     NAME.when(&[NotKind(LABEL_NAMED), NotKind(FREELY_NAMED), NotKind(&["Service", "StatefulSet"])]),
     PREFIX.when(&[Creating]),
-    PREFIX.when(&[NotKind(&["CronJob", "Job", "ResourceQuota", "Service"])]),
-    PREFIX.when(&[Kind(&["CronJob", "Job"])]).until(36),
-    PLAIN_PREFIX
-        .when(&[Kind(&["CronJob", "Job", "ResourceQuota", "Service"]), WasSet("metadata.name")]),
+    PREFIX.when(&[Kind(ALWAYS_PREFIXED)]),
+    PLAIN_PREFIX.when(&[NotKind(ALWAYS_PREFIXED), WasSet("metadata.name")]),
     text("metadata.finalizers", FINALIZER).when(&[NotKind(LAX_FINALIZERS)]),
     text("metadata.finalizers", QUALIFIED_NAME).when(&[Kind(LAX_FINALIZERS)]),
 ];

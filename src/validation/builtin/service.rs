@@ -217,6 +217,9 @@ pub const TABLE: Table = &[
             text("endpoints.addresses", FQDN).when(&[Is("addressType", &["FQDN"])]),
             text("endpoints.addresses", TIDY_IP).warns().since(33),
             unambiguous("endpoints.addresses").when(&[IsNot("addressType", &["FQDN"])]),
+            text("endpoints.addresses", CANONICAL_IP)
+                .when(&[Is("addressType", &["IPv6"]), Creating])
+                .since(34),
             max_items("ports", 20000),
             unique_by("ports", &["name"]),
         ],

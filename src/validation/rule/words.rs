@@ -59,6 +59,8 @@ impl Rule {
             Check::NeedsCluster(what) => format!("the cluster checks {what}"),
             Check::Holds(says, _) | Check::Finds(says, _) => says.into(),
         };
+        let is_creating = self.when.iter().any(|it| matches!(it, When::Creating));
+        let demand = if is_creating { demand + " on creation" } else { demand };
         let conditions: Vec<_> = self.when.iter().filter_map(When::clause).collect();
         match conditions.is_empty() {
             true => demand,
@@ -99,8 +101,7 @@ impl When {
             Self::WasNot(path, names) => format!("unless {path} was {}", any(names)),
             Self::WasSet(path) => format!("once {path} is set"),
             Self::WasUnset(path) => format!("unless {path} was set"),
-            Self::Creating => "on creation".into(),
-            Self::Kind(_) | Self::NotKind(_) => return None,
+            Self::Creating | Self::Kind(_) | Self::NotKind(_) => return None,
         })
     }
 }

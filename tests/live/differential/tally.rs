@@ -81,6 +81,9 @@ impl Tally {
         let (ours, theirs) = (Verdict::of_preview(preview), &server.verdict);
         let edited = [edit.pointer.clone()];
         let fault_of = |ours: &Verdict| Some((ours.fault(theirs, &edited)?, ours.says.clone()));
+        // `validate` is as strict as `kubectl create`, which refuses a field that an apply drops unasked.
+        let is_dropped = !theirs.refuses && preview["warnings"].to_string().contains("not-applied");
+        let validation = validation.filter(|it| !is_dropped || !it.says.contains("unknown field"));
         let fault = fault_of(&ours).or_else(|| fault_of(validation?));
         let sort = fault.as_ref().map(|(sort, _)| *sort);
         if sort == Some(Fault::Missed) && is_disclaimed(preview, theirs, edit) {

@@ -50,6 +50,7 @@ pub fn draw(screen: &mut ManifestView, frame: &mut Frame, area: Rect) {
     if !owners.is_empty() {
         above.extend(text::wrap(span("OWNERS   ", theme::HEADING), &owners, theme::PLAIN, width));
     }
+    above.extend((!above.is_empty()).then(Default::default));
     match source
         .locate(schema, part, index)
         .and_then(|it| Some((it.place()?, manifest::could_set(&it, width))))
