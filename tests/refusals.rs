@@ -166,3 +166,49 @@ fn whether_a_field_is_immutable_depends_on_its_path() {
     assert_eq!(explain("pod.spec.serviceAccount")["deprecated"], true);
     assert!(run("search 'is:immutable deploy selector'").out.contains("Deployment.spec.selector"));
 }
+
+#[test]
+fn a_rule_holds_in_its_own_releases() {
+    let pod = |spec: &str| {
+        format!("{{apiVersion: v1, kind: Pod, metadata: {{name: a}}, spec: {{{spec}}}}}")
+    };
+    let app = "containers: [{name: a, image: a}]";
+    let service =
+        "{apiVersion: v1, kind: Service, metadata: {name: 3d}, spec: {ports: [{port: 80}]}}";
+    let scaler = "{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: a}, spec: {
+        minReplicas: 0, maxReplicas: 2, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a},
+        metrics: [{type: External, external: {metric: {name: q}, target: {type: Value, value: '1'}}}]}}";
+    let hooks =
+        "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration,
+        metadata: {name: a, finalizers: [other]}}";
+    // Whether 1.34, 1.35, 1.36 and 1.37 refuse it.
+    for (manifest, refusals) in [
+        (service.into(), [true, true, false, false]),
+        (scaler.into(), [true, true, true, false]),
+        (hooks.into(), [false; 4]),
+        (pod(&format!("{app}, hostAliases: [{{ip: 010.0.0.1}}]")), [false, false, true, true]),
+        (pod(&format!("{app}, hostnameOverride: Not_One")), [false, true, true, true]),
+        (
+            pod("containers: [{name: a, image: a, restartPolicyRules: [{action: Restart}]}]"),
+            [false, true, true, true],
+        ),
+    ] {
+        let refuses =
+            |minor| run_with(&format!("validate - --release 1.{minor}"), &manifest).status == 1;
+        assert_eq!([34, 35, 36, 37].map(refuses), refusals, "{manifest}");
+    }
+}
+
+#[test]
+fn a_suspended_job_can_be_resized_from_1_36_on() {
+    let job = |memory: &str| {
+        format!(
+            "{{apiVersion: batch/v1, kind: Job, metadata: {{name: a}}, spec: {{suspend: true, template: {{spec: {{
+            restartPolicy: Never, containers: [{{name: a, image: a, resources: {{limits: {{memory: {memory}}}}}}}]}}}}}}}}"
+        )
+    };
+    for (release, outcome) in [("--release 1.35", "invalid"), ("--release 1.36", "applied")] {
+        let live = stored(&job("1Gi"), release);
+        assert_eq!(preview(Some(&live), &job("2Gi"), release).json()["outcome"], outcome);
+    }
+}
