@@ -80,7 +80,10 @@ fn search_filters_limits_and_says_why() {
 
 #[test]
 fn questions_in_plain_words_are_answered() {
-    let table = include_str!("../../../tests/data/questions.tsv");
+    let table = concat!(
+        include_str!("../../../tests/data/questions.tsv"),
+        include_str!("../../../tests/data/more-questions.tsv")
+    );
     let missed = unanswered(table);
     assert!(missed.len() * 20 <= table.lines().count(), "{missed:?}");
 }
