@@ -30,7 +30,7 @@ def measure(bench: Bench) -> None:
     environment = os.environ | {"OBJECTS": str(bench.folder / "objects")}
     for kind, file in files.items():
         ours = ["cargo", "bench", "--quiet", "--", f"twice/{kind}"]
-        subprocess.run(ours, cwd=ROOT, env=environment, stdout=subprocess.DEVNULL, check=True)
+        subprocess.run(ours, cwd=ROOT, env=environment, capture_output=True, check=True)
         estimates = json.loads((ROOT / f"target/criterion/twice/{kind}/new/estimates.json").read_text())
         mean, theirs = estimates["mean"]["point_estimate"] / 1e6, float(output([driver, schema, file]))
         faster(f"Applying twice: {kind}", mean, "structured-merge-diff", theirs, 3)
